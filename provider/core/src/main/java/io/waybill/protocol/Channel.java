@@ -1,0 +1,29 @@
+package io.waybill.protocol;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client's end of one connection. Requests are carried out in the order sent, and may be pipelined.
+ *
+ * <p>Answers and events arrive one at a time on whichever thread has them, perhaps the sender's own before {@link #send}
+ * returns. A caller may send under a lock that its handlers take, and may send from a handler, so a channel never
+ * calls a handler while holding a lock that {@code send} needs. Handlers never wait for an answer.
+ */
+public interface Channel {
+    /** The session for requests that concern the whole connection. It is always open. */
+    int CONNECTION = 0;
+
+    /**
+     * Sends a request without blocking.
+     *
+     * @param answer completed with the reply or a {@link io.waybill.error.Refusal}, after the events that the session
+     *     was sent before it; null if the caller does not want to know
+     */
+    void send(int session, Request request, @Nullable CompletableFuture<Reply> answer);
+
+    Limits limits();
+
+    /** Ends the connection. Unless {@link Request.Goodbye} came first, the queue manager treats it as cut. */
+    void close();
+}

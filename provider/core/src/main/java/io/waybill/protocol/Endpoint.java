@@ -1,0 +1,30 @@
+package io.waybill.protocol;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A queue manager, as the in-process channel and the network listener reach it. */
+public interface Endpoint {
+    /** The queue manager's end of one connection. */
+    interface Attachment {
+        /**
+         * Submits a request, as {@link Channel#send} does.
+         *
+         * @param number rises with each request of the session, and stays the same when one is repeated after a
+         *     reconnection, so that it takes effect once; 0 from a client that never repeats a request
+         */
+        void submit(int session, long number, Request request, @Nullable CompletableFuture<Reply> answer);
+
+        /** Ends the connection, as {@link Channel#close} does. */
+        void detach();
+    }
+
+    Limits limits();
+
+    /**
+     * Attaches an authenticated client, without blocking. A stale epoch or a stopped queue manager is answered by
+     * {@link Event.Lost}.
+     */
+    Attachment attach(Hello hello, Consumer<Event> events);
+}

@@ -1,0 +1,18 @@
+package io.waybill.security;
+
+import org.jspecify.annotations.Nullable;
+
+/** Decides who may do what. The engine asks for each send, so an answer must be quick and must not block. */
+public interface Rights {
+    /** The rights of a queue manager that has no users. */
+    Rights UNRESTRICTED = (user, right, name) -> true;
+
+    /** Stands for every destination at once: only a pattern that matches all names matches it. */
+    String EVERYTHING = "";
+
+    /**
+     * Returns whether {@code user} has {@code right} on the queue or topic {@code name}. A null user is nobody in
+     * particular: the sender of a message from a time when there were no users.
+     */
+    boolean allow(@Nullable String user, Right right, String name);
+}

@@ -1,0 +1,136 @@
+package io.waybill.settings;
+
+import io.waybill.error.Text;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A parsed URL. Errors and {@link #toString()} never repeat a secret.
+ *
+ * @param location the directory, the name, or the list of {@code host[:port]}
+ */
+public record WaybillUrl(Scheme scheme, String location, Settings settings) {
+    public static final int DEFAULT_PORT = 7801;
+
+    private static final String FORMS =
+            "waybill:file:DIRECTORY, waybill:mem:NAME, waybill://HOST:PORT or waybills://HOST:PORT";
+
+    /** Where the queue manager is. */
+    public enum Scheme {
+        FILE("waybill:file:"),
+        MEMORY("waybill:mem:"),
+        TCP("waybill://"),
+        TLS("waybills://");
+
+        private final String prefix;
+
+        Scheme(String prefix) {
+            this.prefix = prefix;
+        }
+
+        public boolean isEmbedded() {
+            return this == FILE || this == MEMORY;
+        }
+    }
+
+    /** One address of a server. */
+    public record Endpoint(String host, int port) {
+        @Override
+        public String toString() {
+            return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        }
+    }
+
+    /** Parses {@code url}, or throws {@link IllegalArgumentException} naming what is wrong. */
+    public static WaybillUrl parse(String url) {
+        String[] parts = url.strip().split("\\?", 2);
+        for (Scheme scheme : Scheme.values()) {
+            if (parts[0].regionMatches(true, 0, scheme.prefix, 0, scheme.prefix.length())) {
+                String location = parts[0].substring(scheme.prefix.length()).strip();
+                WaybillUrl parsed = new WaybillUrl(scheme, location, query(parts.length > 1 ? parts[1] : ""));
+                parsed.check();
+                return parsed;
+            }
+        }
+        String shown = parts[0].substring(parts[0].lastIndexOf('@') + 1).split(";", 2)[0];
+        throw new IllegalArgumentException(Text.quote(shown) + " is not a Waybill URL. Use " + FORMS + ".");
+    }
+
+    /** Returns this URL with {@code others} overriding its settings. */
+    public WaybillUrl with(Settings others) {
+        WaybillUrl changed = new WaybillUrl(scheme, location, settings.with(others));
+        changed.check();
+        return changed;
+    }
+
+    public List<Endpoint> endpoints() {
+        String addresses = location.endsWith("/") ? location.substring(0, location.length() - 1) : location;
+        return SettingValues.list(addresses).stream().map(WaybillUrl::endpoint).toList();
+    }
+
+    private void check() {
+        if (location.isEmpty() || (!scheme.isEmbedded() && endpoints().isEmpty())) {
+            throw new IllegalArgumentException(
+                    "The URL names nothing after '" + scheme.prefix + "'. Use " + FORMS + ".");
+        }
+        if (location.contains(";") && location.contains("=")) {
+            throw new IllegalArgumentException("Settings follow a URL as ?key=value&key=value, not after a semicolon.");
+        }
+        for (String key : settings.toMap().keySet()) {
+            if (!scheme.isEmbedded() && Setting.named(key).scope() == Setting.Scope.QUEUE_MANAGER) {
+                throw new IllegalArgumentException("The setting '" + key
+                        + "' belongs to the queue manager. Put it in the server's configuration.");
+            }
+        }
+    }
+
+    /** Parses {@code host[:port]}, or throws {@link IllegalArgumentException}. */
+    public static Endpoint endpoint(String address) {
+        if (address.contains("@")) {
+            throw new IllegalArgumentException(
+                    "Give credentials as the settings 'user' and 'password', not before the host.");
+        }
+        Matcher matcher = Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([\\w.-]+))(?::(\\d{1,5}))?")
+                .matcher(address);
+        int port =
+                !matcher.matches() ? -1 : matcher.group(3) == null ? DEFAULT_PORT : Integer.parseInt(matcher.group(3));
+        if (port < 0 || port > 65_535) {
+            throw new IllegalArgumentException(
+                    Text.quote(address) + " is not an address. Use HOST or HOST:PORT, with a port up to 65535.");
+        }
+        return new Endpoint(matcher.group(1) != null ? matcher.group(1) : matcher.group(2), port);
+    }
+
+    private static Settings query(String query) {
+        Settings settings = Settings.DEFAULTS;
+        for (String pair : query.split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            if (parts.length == 2) {
+                settings = settings.with(parts[0], decode(parts[0], parts[1]));
+            } else if (!pair.isBlank()) {
+                // Not shown: this may be the rest of a password that holds an ampersand.
+                throw new IllegalArgumentException(
+                        "A setting in the URL has no value. Write key=value, and %26 for an ampersand in a value.");
+            }
+        }
+        return settings;
+    }
+
+    private static String decode(String key, String value) {
+        try {
+            return URLDecoder.decode(value.replace("+", "%2B"), StandardCharsets.UTF_8);
+        } catch (IllegalArgumentException badEscape) {
+            // The cause would repeat part of the value, which may be a password.
+            throw new IllegalArgumentException(
+                    "The value of " + Text.quote(key) + " has a bad escape. Write %25 for a percent sign.");
+        }
+    }
+
+    @Override
+    public String toString() {
+        return scheme.prefix + location + (settings.toMap().isEmpty() ? "" : "?" + settings);
+    }
+}

@@ -1,0 +1,54 @@
+package io.waybill.store;
+
+import io.waybill.error.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The durable state of one queue manager.
+ *
+ * <p>Appends and reads form one ordered stream, fed by one thread at a time: a read sees exactly the batches appended
+ * before it. Neither blocks, and neither touches a file on the caller's thread. Callbacks run on the store's threads.
+ * After {@link Listener#failed} no other callback comes.
+ */
+public interface Store {
+    /** Hears from the store. */
+    interface Listener {
+        /**
+         * The first {@code batches} batches appended since {@link #start} are durable. A store that cannot keep up
+         * delays this call, even for batches with no durable effect, and that is what slows senders down.
+         */
+        void stored(long batches);
+
+        /** The store has stopped for good. Batches not yet reported may or may not be durable. */
+        void failed(Refusal why);
+    }
+
+    /** Returns the state found on opening. It is valid until {@link #start}. */
+    Recovered recovered();
+
+    void start(Listener listener);
+
+    /** Appends effects that survive a crash together or not at all. The store takes the list over. */
+    void append(List<Effect> batch);
+
+    void scan(Scan scan, Consumer<Page> done);
+
+    /** Reads at most {@code maxRows} rows and about a megabyte, from ({@code fromMs}, {@code fromKey}) up to {@code nowMs}. */
+    void due(long fromMs, long fromKey, long nowMs, int maxRows, Consumer<Due> done);
+
+    /** Reads one piece of a body, or nothing if the body is gone. */
+    void piece(long bodyId, int index, Consumer<Optional<byte[]>> done);
+
+    /** Returns why new messages must be refused for now, naming the path and the limit, or null. It is cheap. */
+    @Nullable
+    String full();
+
+    /** Stores what was appended, moves it all into H2, and releases the files. */
+    void close();
+
+    /** Releases the files and writes nothing more, as if the process had been killed. */
+    void abandon();
+}
