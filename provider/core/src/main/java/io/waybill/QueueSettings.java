@@ -1,5 +1,6 @@
 package io.waybill;
 
+import io.waybill.settings.Setting;
 import io.waybill.settings.SettingValues;
 import java.time.Duration;
 import java.util.Collections;
@@ -15,18 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class QueueSettings {
     /** A queue of kind {@code any} with no quota, no journal and the default redelivery policy. */
     public static final QueueSettings DEFAULTS = new QueueSettings(Map.of());
-
-    private static final List<String> KEYS = List.of(
-            "kind",
-            "maxMessages",
-            "maxBytes",
-            "journal",
-            "deadLetterQueue",
-            "deadLetterExpired",
-            "maxDeliveries",
-            "immediateDeliveries",
-            "backoff",
-            "maxWaiting");
 
     private final Map<String, String> given;
     private final QueueKind kind;
@@ -63,7 +52,8 @@ public final class QueueSettings {
      */
     public static QueueSettings of(Map<String, String> values) {
         Map<String, String> given = new TreeMap<>();
-        values.forEach((key, value) -> given.put(SettingValues.key("queue setting", key, KEYS), value.strip()));
+        values.forEach((key, value) ->
+                given.put(SettingValues.key("queue setting", key, Setting.QUEUE.keySet()), value.strip()));
         return new QueueSettings(Collections.unmodifiableMap(given));
     }
 

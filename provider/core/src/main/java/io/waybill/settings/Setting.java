@@ -4,15 +4,15 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One setting, and the catalogue of them all. A key that ends in a dot is a family: {@code list.} stands for every
- * {@code list.NAME}.
+ * One setting, and the catalogue of them all. A key with {@code NAME} in it is a family: {@code user.NAME.roles} stands
+ * for that key of every user. A name may hold dots, and keeps its letter case.
  */
 public final class Setting<T> {
     /** Who reads a setting. */
@@ -23,6 +23,7 @@ public final class Setting<T> {
     }
 
     private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
+    private static final String MEMBER = "NAME";
     private static final long MIB = 1 << 20;
 
     public static final Setting<String> USER = text("user", Scope.CLIENT);
@@ -33,7 +34,7 @@ public final class Setting<T> {
 
     public static final Setting<String> NAME = text("name", Scope.QUEUE_MANAGER);
     public static final Setting<Boolean> AUTO_CREATE = flag("autoCreate", Scope.QUEUE_MANAGER, true);
-    public static final Setting<List<String>> DISTRIBUTION_LIST = list("list.", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> DISTRIBUTION_LIST = list("list.NAME", Scope.QUEUE_MANAGER);
     public static final Setting<Long> MEMORY_LIMIT =
             bytes("memoryLimit", Math.min(Runtime.getRuntime().maxMemory() / 4, 256 * MIB), MIB, Long.MAX_VALUE);
     public static final Setting<Long> DISK_RESERVE = bytes("diskReserve", 256 * MIB, 0, Long.MAX_VALUE);
@@ -45,14 +46,40 @@ public final class Setting<T> {
     public static final Setting<Duration> REQUEST_RETENTION =
             duration("requestRetention", Scope.QUEUE_MANAGER, Duration.ofHours(1));
 
+    public static final Setting<String> USER_PASSWORD = secret("user.NAME.password", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> USER_ROLES = list("user.NAME.roles", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> ROLE_SEND = list("role.NAME.send", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> ROLE_RECEIVE = list("role.NAME.receive", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> ROLE_CREATE = list("role.NAME.create", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> ROLE_ADMINISTER = list("role.NAME.administer", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> ROLE_CONNECTOR = list("role.NAME.connector", Scope.QUEUE_MANAGER);
+
+    /** The families {@code queue.NAME.KEY}, by KEY. {@code QueueSettings} checks their values. */
+    public static final Map<String, Setting<String>> QUEUE = queueFamilies(
+            "kind",
+            "maxMessages",
+            "maxBytes",
+            "journal",
+            "deadLetterQueue",
+            "deadLetterExpired",
+            "maxDeliveries",
+            "immediateDeliveries",
+            "backoff",
+            "maxWaiting");
+
     private final String key;
+    private final String prefix;
+    private final String suffix;
     private final Scope scope;
     private final T fallback;
     private final boolean secret;
     private final BiFunction<String, String, T> parser;
 
     private Setting(String key, Scope scope, T fallback, boolean secret, BiFunction<String, String, T> parser) {
+        int member = key.indexOf(MEMBER);
         this.key = key;
+        this.prefix = member < 0 ? key : key.substring(0, member);
+        this.suffix = member < 0 ? "" : key.substring(member + MEMBER.length());
         this.scope = scope;
         this.fallback = fallback;
         this.secret = secret;
@@ -67,10 +94,41 @@ public final class Setting<T> {
 
     /** Returns the setting or family that {@code key} names, or throws {@link IllegalArgumentException}. */
     public static Setting<?> named(String key) {
-        int dot = key.indexOf('.');
-        String family = dot < 0 || dot == key.length() - 1 ? key.replace(".", "") : key.substring(0, dot + 1);
-        boolean member = ALL.containsKey(family.strip().toLowerCase(Locale.ROOT));
-        return Objects.requireNonNull(ALL.get(SettingValues.key("setting", member ? family : key, ALL.keySet())));
+        Map<String, Setting<?>> all = new LinkedHashMap<>();
+        Map<String, Setting<?>> related = new LinkedHashMap<>();
+        for (Setting<?> setting : ALL.values()) {
+            all.put(setting.spell(key), setting);
+            if (setting.isFamily() && key.strip().regionMatches(true, 0, setting.prefix, 0, setting.prefix.length())) {
+                related.put(setting.spell(key), setting);
+            }
+        }
+        Map<String, Setting<?>> spellings = related.isEmpty() ? all : related;
+        return Objects.requireNonNull(spellings.get(SettingValues.key("setting", key, spellings.keySet())));
+    }
+
+    /** Returns the key of the family's member {@code name}. */
+    public String keyOf(String name) {
+        return prefix + name + suffix;
+    }
+
+    /** Returns the name in a full key of this family, or null if the key is another's. */
+    @Nullable
+    String memberIn(String fullKey) {
+        int end = fullKey.length() - suffix.length();
+        return end > prefix.length() && fullKey.startsWith(prefix) && fullKey.endsWith(suffix)
+                ? fullKey.substring(prefix.length(), end)
+                : null;
+    }
+
+    /** Returns this setting's full key, with the member's name taken from where it stands in {@code typed}. */
+    String spell(String typed) {
+        if (!isFamily()) {
+            return key;
+        }
+        int start = typed.indexOf('.') + 1;
+        int end = suffix.isEmpty() ? typed.length() : typed.lastIndexOf('.');
+        String name = start == 0 ? "" : typed.substring(start, end < start ? typed.length() : end);
+        return keyOf(name.isBlank() ? MEMBER : name.strip());
     }
 
     public String key() {
@@ -82,10 +140,10 @@ public final class Setting<T> {
     }
 
     boolean isFamily() {
-        return key.endsWith(".");
+        return prefix.endsWith(".");
     }
 
-    boolean isSecret() {
+    public boolean isSecret() {
         return secret;
     }
 
@@ -97,12 +155,20 @@ public final class Setting<T> {
         return parser.apply(fullKey, value);
     }
 
+    private static Map<String, Setting<String>> queueFamilies(String... keys) {
+        Map<String, Setting<String>> families = new LinkedHashMap<>();
+        for (String key : keys) {
+            families.put(key, text("queue.NAME." + key, Scope.QUEUE_MANAGER));
+        }
+        return Collections.unmodifiableMap(families);
+    }
+
     private static Setting<String> text(String key, Scope scope) {
         return new Setting<>(key, scope, "", false, (name, value) -> value.strip());
     }
 
     private static Setting<String> secret(String key, Scope scope) {
-        return new Setting<>(key, scope, "", true, (name, value) -> value);
+        return new Setting<>(key, scope, "", true, Secrets::resolve);
     }
 
     private static Setting<List<String>> list(String key, Scope scope) {

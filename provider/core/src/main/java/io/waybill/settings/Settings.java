@@ -20,9 +20,7 @@ public final class Settings {
     /** Returns a copy with one more value, or throws {@link IllegalArgumentException} naming a bad key or value. */
     public Settings with(String key, String value) {
         Setting<?> setting = Setting.named(key);
-        String fullKey = setting.isFamily()
-                ? setting.key() + key.substring(key.indexOf('.') + 1).strip()
-                : setting.key();
+        String fullKey = setting.spell(key);
         setting.parse(fullKey, value);
         Map<String, String> changed = new TreeMap<>(given);
         changed.put(fullKey, value);
@@ -45,12 +43,13 @@ public final class Settings {
         return given.containsKey(setting.key());
     }
 
-    /** Returns the members of a family by the part of their key after the dot. */
+    /** Returns the members of a family by name. */
     public <T> Map<String, T> members(Setting<T> family) {
         Map<String, T> members = new TreeMap<>();
         given.forEach((key, value) -> {
-            if (key.startsWith(family.key())) {
-                members.put(key.substring(family.key().length()), family.parse(key, value));
+            String name = family.memberIn(key);
+            if (name != null) {
+                members.put(name, family.parse(key, value));
             }
         });
         return members;
