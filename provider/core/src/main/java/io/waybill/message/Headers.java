@@ -28,6 +28,21 @@ public record Headers(
         Requests requests,
         Map<String, @Nullable Object> properties) {
 
+    /** Returns {@code JMSExpiration}, by the sender's clock: zero for never. */
+    public long expirationMs() {
+        return timeToLiveMs == 0 ? 0 : afterTimestamp(timeToLiveMs);
+    }
+
+    /** Returns {@code JMSDeliveryTime}, by the sender's clock. */
+    public long deliveryTimeMs() {
+        return afterTimestamp(delayMs);
+    }
+
+    private long afterTimestamp(long durationMs) {
+        long sum = timestampMs + durationMs;
+        return sum < timestampMs ? Long.MAX_VALUE : sum;
+    }
+
     public static String messageId(UUID id) {
         return "ID:" + id;
     }

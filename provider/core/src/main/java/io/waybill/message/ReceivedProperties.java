@@ -2,6 +2,7 @@ package io.waybill.message;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +26,28 @@ public final class ReceivedProperties {
             Msmq.SOURCE_MACHINE,
             Msmq.AUTHENTICATED);
 
+    /** Every {@code JMS_MSMQ_} property. */
+    public static final List<String> MSMQ_FIELDS = withProviderFields(
+            Msmq.ACKNOWLEDGE,
+            Msmq.ADMIN_QUEUE,
+            Msmq.JOURNAL,
+            Msmq.DEAD_LETTER_QUEUE,
+            Msmq.TIME_TO_REACH_QUEUE,
+            Msmq.LABEL,
+            Msmq.APP_SPECIFIC,
+            Msmq.EXTENSION,
+            Msmq.TRACE,
+            Msmq.AUTH_LEVEL,
+            Msmq.PRIV_LEVEL,
+            Msmq.CONNECTOR_TYPE);
+
     private ReceivedProperties() {}
+
+    private static List<String> withProviderFields(String... sendersFields) {
+        List<String> all = new ArrayList<>(List.of(sendersFields));
+        all.addAll(PROVIDER_FIELDS);
+        return List.copyOf(all);
+    }
 
     /** Returns a property's value, listed or not, or null if it has none. */
     public static @Nullable Object get(Envelope envelope, int deliveryCount, String name) {
