@@ -26,10 +26,15 @@ public final class Secrets {
         return LITERAL + secret;
     }
 
+    /** Returns the value of a setting that stands for the first line of {@code file}. */
+    public static String inFile(Path file) {
+        return FILE + file;
+    }
+
     /** Returns the secret that {@code value} stands for, or throws {@link IllegalArgumentException} naming the key. */
     public static String resolve(String key, String value) {
         if (value.startsWith(FILE)) {
-            return firstLine(key, value.substring(FILE.length()).strip());
+            return read(key, value.substring(FILE.length()).strip());
         }
         if (value.startsWith(ENVIRONMENT)) {
             String variable = value.substring(ENVIRONMENT.length()).strip();
@@ -42,19 +47,26 @@ public final class Secrets {
         return value.startsWith(LITERAL) ? value.substring(LITERAL.length()) : value;
     }
 
-    private static String firstLine(String key, String path) {
+    /** Returns the first line of UTF-8 text from {@code source}, which gives the setting {@code key}. */
+    public static String firstLine(String key, String source, InputStream in) throws IOException {
+        String text = new String(in.readNBytes(LONGEST_BYTES), StandardCharsets.UTF_8);
+        if (text.indexOf('\uFFFD') >= 0 || text.indexOf('\0') >= 0) {
+            throw unavailable(key, source + ", which is not UTF-8 text");
+        }
+        return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
+    private static String read(String key, String path) {
+        String source = "file " + Text.quote(path);
         try (InputStream in = Files.newInputStream(Path.of(path))) {
-            String text = new String(in.readNBytes(LONGEST_BYTES), StandardCharsets.UTF_8);
-            if (text.indexOf('\uFFFD') >= 0 || text.indexOf('\0') >= 0) {
-                throw unavailable(key, "file " + Text.quote(path) + ", which is not UTF-8 text");
-            }
-            return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
-                    .lines()
-                    .findFirst()
-                    .orElse("");
+            return firstLine(key, source, in);
         } catch (IOException | InvalidPathException failure) {
-            String cause = failure.getClass().getSimpleName();
-            throw unavailable(key, "file " + Text.quote(path) + ", which cannot be read (" + cause + ")");
+            throw unavailable(
+                    key,
+                    source + ", which cannot be read (" + failure.getClass().getSimpleName() + ")");
         }
     }
 

@@ -121,7 +121,7 @@ public final class Setting<T> {
     }
 
     /** Returns this setting's full key, with the member's name taken from where it stands in {@code typed}. */
-    String spell(String typed) {
+    public String spell(String typed) {
         if (!isFamily()) {
             return key;
         }

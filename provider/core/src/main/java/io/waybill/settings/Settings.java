@@ -19,11 +19,18 @@ public final class Settings {
 
     /** Returns a copy with one more value, or throws {@link IllegalArgumentException} naming a bad key or value. */
     public Settings with(String key, String value) {
-        Setting<?> setting = Setting.named(key);
-        String fullKey = setting.spell(key);
-        setting.parse(fullKey, value);
+        return with(Map.of(key, value));
+    }
+
+    /** Returns a copy with more values, each checked as {@link #with(String, String)} checks one. */
+    public Settings with(Map<String, String> values) {
         Map<String, String> changed = new TreeMap<>(given);
-        changed.put(fullKey, value);
+        for (Map.Entry<String, String> value : values.entrySet()) {
+            Setting<?> setting = Setting.named(value.getKey());
+            String fullKey = setting.spell(value.getKey());
+            setting.parse(fullKey, value.getValue());
+            changed.put(fullKey, value.getValue());
+        }
         return new Settings(changed);
     }
 
@@ -75,10 +82,17 @@ public final class Settings {
         return Collections.unmodifiableMap(given);
     }
 
+    /** Returns what was given, with asterisks for each secret. */
+    public Map<String, String> withoutSecrets() {
+        Map<String, String> shown = new TreeMap<>(given);
+        shown.replaceAll((key, value) -> Setting.named(key).isSecret() ? "***" : value);
+        return shown;
+    }
+
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner("&");
-        given.forEach((key, value) -> text.add(key + "=" + (Setting.named(key).isSecret() ? "***" : value)));
+        withoutSecrets().forEach((key, value) -> text.add(key + "=" + value));
         return text.toString();
     }
 }
