@@ -1,5 +1,11 @@
 package io.waybill;
 
+import io.waybill.jms.message.WaybillMessage;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageFormatException;
+import org.jspecify.annotations.Nullable;
+
 /** The names and values of the {@code JMS_MSMQ_} message properties, and the way to reject a message. */
 public final class Msmq {
     /** The prefix of every property named here. */
@@ -85,4 +91,24 @@ public final class Msmq {
     public static final String SYSTEM_JOURNAL = "SYSTEM$;JOURNAL";
 
     private Msmq() {}
+
+    /** Rejects a received message without giving a reason; see {@link #reject(Message, String)}. */
+    public static void reject(Message message) throws JMSException {
+        reject(message, null);
+    }
+
+    /**
+     * Marks a received message as rejected. When it is then acknowledged or committed, its fate is {@link
+     * MessageClass#NACK_RECEIVE_REJECTED} instead of receipt.
+     *
+     * @param reason becomes {@link #REASON} on the acknowledgment and the dead letter
+     * @throws JMSException if the message did not come from a Waybill consumer, or is already acknowledged
+     */
+    public static void reject(Message message, @Nullable String reason) throws JMSException {
+        if (message instanceof WaybillMessage received) {
+            received.reject(reason);
+        } else {
+            throw new MessageFormatException("Only a message received from Waybill can be rejected");
+        }
+    }
 }

@@ -1,0 +1,39 @@
+package io.waybill.jms.context;
+
+import jakarta.jms.Connection;
+import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import jakarta.jms.XAConnection;
+import jakarta.jms.XAJMSContext;
+import jakarta.jms.XASession;
+import javax.transaction.xa.XAResource;
+
+/** A context whose session takes part in XA transactions. */
+final class WaybillXaContext extends WaybillContext implements XAJMSContext {
+    WaybillXaContext(SharedConnection shared) {
+        super(shared, SESSION_TRANSACTED);
+    }
+
+    @Override
+    Session openSession(Connection connection) throws JMSException {
+        return ((XAConnection) connection).createXASession();
+    }
+
+    /** Returns another XA context whatever the mode, because Narayana casts the result to one. */
+    @Override
+    public JMSContext createContext(int sessionMode) {
+        checkMode(sessionMode);
+        return new WaybillXaContext(shared());
+    }
+
+    @Override
+    public JMSContext getContext() {
+        return this;
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return ((XASession) session()).getXAResource();
+    }
+}
