@@ -1,5 +1,6 @@
 package io.waybill.settings;
 
+import io.waybill.error.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -93,6 +94,6 @@ public final class Settings {
     public String toString() {
         StringJoiner text = new StringJoiner("&");
         withoutSecrets().forEach((key, value) -> text.add(key + "=" + value));
-        return text.toString();
+        return Text.printable(text.toString());
     }
 }

@@ -17,6 +17,10 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
 
     private static final String FORMS =
             "waybill:file:DIRECTORY, waybill:mem:NAME, waybill://HOST:PORT or waybills://HOST:PORT";
+    private static final String CREDENTIALS_FORM =
+            "Give credentials as the settings 'user' and 'password', not before the host.";
+    private static final String SETTINGS_FORM = "Settings follow a URL as ?key=value&key=value, with no semicolon and"
+            + " only one question mark. In a value, write %3D for an equals sign.";
 
     /** Where the queue manager is. */
     public enum Scheme {
@@ -55,7 +59,7 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
                 return parsed;
             }
         }
-        String shown = parts[0].substring(parts[0].lastIndexOf('@') + 1).split(";", 2)[0];
+        String shown = parts[0].substring(parts[0].lastIndexOf('@') + 1).split("[;&=]", 2)[0];
         throw new IllegalArgumentException(Text.quote(shown) + " is not a Waybill URL. Use " + FORMS + ".");
     }
 
@@ -72,12 +76,16 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
     }
 
     private void check() {
+        // These two come first because the errors about an address repeat it, and it would hold the password.
+        if (!scheme.isEmbedded() && location.contains("@")) {
+            throw new IllegalArgumentException(CREDENTIALS_FORM);
+        }
+        if (scheme.isEmbedded() ? holdsSetting(location) : location.contains("=")) {
+            throw new IllegalArgumentException(SETTINGS_FORM);
+        }
         if (location.isEmpty() || (!scheme.isEmbedded() && endpoints().isEmpty())) {
             throw new IllegalArgumentException(
                     "The URL names nothing after '" + scheme.prefix + "'. Use " + FORMS + ".");
-        }
-        if (location.contains(";") && location.contains("=")) {
-            throw new IllegalArgumentException("Settings follow a URL as ?key=value&key=value, not after a semicolon.");
         }
         for (String key : settings.toMap().keySet()) {
             if (!scheme.isEmbedded() && Setting.named(key).scope() == Setting.Scope.QUEUE_MANAGER) {
@@ -90,8 +98,7 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
     /** Parses {@code host[:port]}, or throws {@link IllegalArgumentException}. */
     public static Endpoint endpoint(String address) {
         if (address.contains("@")) {
-            throw new IllegalArgumentException(
-                    "Give credentials as the settings 'user' and 'password', not before the host.");
+            throw new IllegalArgumentException(CREDENTIALS_FORM);
         }
         Matcher matcher = Pattern.compile("(?:\\[([0-9A-Fa-f:.]+)]|([\\w.-]+))(?::(\\d{1,5}))?")
                 .matcher(address);
@@ -109,6 +116,9 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
         for (String pair : query.split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (parts.length == 2) {
+                if (holdsSetting(parts[1]) && !Setting.named(parts[0]).isSecret()) {
+                    throw new IllegalArgumentException(SETTINGS_FORM);
+                }
                 settings = settings.with(parts[0], decode(parts[0], parts[1]));
             } else if (!pair.isBlank()) {
                 // Not shown: this may be the rest of a password that holds an ampersand.
@@ -117,6 +127,12 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
             }
         }
         return settings;
+    }
+
+    /** Returns whether a setting, perhaps a password, seems to follow a wrong separator. */
+    private static boolean holdsSetting(String text) {
+        String before = text.substring(0, Math.max(0, text.lastIndexOf('=')));
+        return before.contains(";") || before.contains("&") || before.contains("?");
     }
 
     private static String decode(String key, String value) {
@@ -131,6 +147,6 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
 
     @Override
     public String toString() {
-        return scheme.prefix + location + (settings.toMap().isEmpty() ? "" : "?" + settings);
+        return scheme.prefix + Text.printable(location) + (settings.toMap().isEmpty() ? "" : "?" + settings);
     }
 }
