@@ -39,4 +39,57 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Runs one Jazzer target in place of the tests: see docs/conformance.md. -->
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>fuzz.target</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+        <fuzz.seconds>600</fuzz.seconds>
+        <fuzz.options/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>
+                    -Xmx512m -classpath %classpath com.code_intelligence.jazzer.Jazzer
+                    --target_class=io.waybill.${fuzz.target} --instrumentation_includes=io.waybill.**
+                    -max_total_time=${fuzz.seconds} -timeout=60 -create_missing_dirs=1 ${fuzz.options}
+                    corpus-${fuzz.target}
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -54,7 +54,7 @@ public final class Decoder {
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
             int next = getByte();
             value |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
+            if (next < (shift == Long.SIZE - 1 ? 2 : 0x80)) {
                 return value;
             }
         }
