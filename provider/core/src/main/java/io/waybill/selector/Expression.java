@@ -94,19 +94,19 @@ sealed interface Expression
         }
     }
 
-    record In(Expression operand, Set<String> choices, boolean negated) implements Expression {
+    record In(Expression operand, Set<String> choices) implements Expression {
         @Override
         public @Nullable Object evaluate(Candidate message) {
             Object value = operand.evaluate(message);
-            return value == null ? null : value instanceof String text && choices.contains(text) != negated;
+            return value == null ? null : value instanceof String text && choices.contains(text);
         }
     }
 
-    record Like(Expression operand, LikePattern pattern, boolean negated) implements Expression {
+    record Like(Expression operand, LikePattern pattern) implements Expression {
         @Override
         public @Nullable Object evaluate(Candidate message) {
             Object value = operand.evaluate(message);
-            return value == null ? null : value instanceof String text && pattern.matches(text) != negated;
+            return value == null ? null : value instanceof String text && pattern.matches(text);
         }
     }
 

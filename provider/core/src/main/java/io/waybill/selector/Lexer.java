@@ -145,7 +145,8 @@ final class Lexer {
             case '%' -> "; for a remainder write a - a / b * b";
             case '.' -> "; a property's name must be a Java identifier to be selected on";
             case ':' -> "; prefixes such as hyphenated_props: are another broker's extension";
-            default -> "";
+            // A word processor's quotes and spaces look like the right ones.
+            default -> sign > '~' ? String.format("; it is the character U+%04X", sign) : "";
         };
     }
 

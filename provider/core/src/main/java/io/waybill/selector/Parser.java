@@ -38,23 +38,19 @@ final class Parser {
         return require(Type.BOOLEAN, condition, start);
     }
 
+    // Each method on the way from one bracket to the next costs a frame for every level, so the terms are read in
+    // place.
     private Expression junction(Token operator) {
-        int start = lexer.position();
-        Expression first = junctionTerm(operator);
-        if (lexer.token() != operator) {
-            return first;
-        }
         List<Expression> terms = new ArrayList<>();
-        terms.add(require(Type.BOOLEAN, first, start));
-        while (accept(operator)) {
-            start = lexer.position();
-            terms.add(require(Type.BOOLEAN, junctionTerm(operator), start));
-        }
+        do {
+            int start = lexer.position();
+            Expression term = operator == Token.OR ? junction(Token.AND) : negation();
+            if (terms.isEmpty() && lexer.token() != operator) {
+                return term;
+            }
+            terms.add(require(Type.BOOLEAN, term, start));
+        } while (accept(operator));
         return new Expression.Junction(operator == Token.AND, terms);
-    }
-
-    private Expression junctionTerm(Token operator) {
-        return operator == Token.OR ? junction(Token.AND) : negation();
     }
 
     private Expression negation() {
@@ -88,13 +84,17 @@ final class Parser {
             expect(Token.AND, "AND");
             return new Expression.Between(left, low, number(), negated);
         } else if (accept(Token.IN)) {
-            return new Expression.In(require(Type.STRING, left, start), choices(), negated);
+            return negatedIf(negated, new Expression.In(require(Type.STRING, left, start), choices()));
         } else if (accept(Token.LIKE)) {
-            return new Expression.Like(require(Type.STRING, left, start), pattern(), negated);
+            return negatedIf(negated, new Expression.Like(require(Type.STRING, left, start), pattern()));
         } else if (negated) {
             throw expected("BETWEEN, IN or LIKE");
         }
         return left;
+    }
+
+    private static Expression negatedIf(boolean negated, Expression condition) {
+        return negated ? new Expression.Not(condition) : condition;
     }
 
     private Expression equality(Token operator, Expression left) {
@@ -144,7 +144,7 @@ final class Parser {
 
     private Expression arithmetic(Token one, Token other) {
         int start = lexer.position();
-        Expression first = arithmeticTerm(one);
+        Expression first = one == Token.PLUS ? arithmetic(Token.TIMES, Token.DIVIDE) : signed();
         if (lexer.token() != one && lexer.token() != other) {
             return first;
         }
@@ -154,13 +154,10 @@ final class Parser {
             Token operator = lexer.token();
             lexer.advance();
             start = lexer.position();
-            steps.add(new Expression.Arithmetic.Step(operator, require(Type.NUMBER, arithmeticTerm(one), start)));
+            Expression term = one == Token.PLUS ? arithmetic(Token.TIMES, Token.DIVIDE) : signed();
+            steps.add(new Expression.Arithmetic.Step(operator, require(Type.NUMBER, term, start)));
         }
         return new Expression.Arithmetic(first, steps);
-    }
-
-    private Expression arithmeticTerm(Token operator) {
-        return operator == Token.PLUS ? arithmetic(Token.TIMES, Token.DIVIDE) : signed();
     }
 
     private Expression signed() {
