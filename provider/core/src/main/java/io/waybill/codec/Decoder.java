@@ -2,7 +2,6 @@ package io.waybill.codec;
 
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -141,7 +140,7 @@ public final class Decoder {
     }
 
     private String string(int length) {
-        return new String(buffer, take(length), length, StandardCharsets.UTF_8);
+        return Strings.decode(buffer, take(length), length);
     }
 
     private int take(int count) {

@@ -3,7 +3,6 @@ package io.waybill.codec;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -86,7 +85,7 @@ public final class Encoder {
     }
 
     public Encoder putString(@Nullable String text) {
-        return putBytes(text == null ? null : text.getBytes(StandardCharsets.UTF_8));
+        return putBytes(text == null ? null : Strings.encode(text));
     }
 
     public <T> Encoder putList(Collection<T> items, BiConsumer<T, Encoder> writer) {

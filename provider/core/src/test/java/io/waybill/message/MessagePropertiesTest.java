@@ -204,7 +204,7 @@ class MessagePropertiesTest {
     private static String text(Random random) {
         StringBuilder text = new StringBuilder();
         for (int count = random.nextInt(5); count > 0; count--) {
-            text.append(pick(random, "a", "b", "\0", "é", "\u20AC", "\uD83D\uDE00"));
+            text.append(pick(random, "a", "b", "\0", "é", "\u20AC", "\uD83D", "\uDE00", "\uD83D\uDE00"));
         }
         return text.toString();
     }

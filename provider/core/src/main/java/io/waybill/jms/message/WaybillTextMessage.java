@@ -1,10 +1,9 @@
 package io.waybill.jms.message;
 
+import io.waybill.codec.Strings;
 import io.waybill.message.BodyType;
 import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,8 +11,6 @@ import org.jspecify.annotations.Nullable;
  * and half a surrogate pair) is encoded as a marker followed by UTF-16 units.
  */
 public final class WaybillTextMessage extends WaybillMessage implements TextMessage {
-    private static final byte NEVER_IN_UTF_8 = (byte) 0xFF;
-
     private @Nullable String text;
 
     WaybillTextMessage() {}
@@ -27,7 +24,8 @@ public final class WaybillTextMessage extends WaybillMessage implements TextMess
     @Override
     public @Nullable String getText() {
         if (text == null) {
-            text = decode(encodedBody());
+            byte[] body = encodedBody();
+            text = body.length == 0 ? null : Strings.decode(body, 0, body.length);
         }
         return text;
     }
@@ -41,12 +39,8 @@ public final class WaybillTextMessage extends WaybillMessage implements TextMess
     byte[] encodeBody() {
         if (text == null) {
             return NO_BODY;
-        } else if (!text.isEmpty() && isWellFormed(text)) {
-            return text.getBytes(StandardCharsets.UTF_8);
         }
-        byte[] units = new byte[1 + Character.BYTES * text.length()];
-        ByteBuffer.wrap(units).put(NEVER_IN_UTF_8).asCharBuffer().put(text);
-        return units;
+        return text.isEmpty() ? Strings.encodeAsUnits(text) : Strings.encode(text);
     }
 
     @Override
@@ -61,27 +55,5 @@ public final class WaybillTextMessage extends WaybillMessage implements TextMess
             checkBodyType(type, String.class);
         }
         return text;
-    }
-
-    private static @Nullable String decode(byte[] body) {
-        if (body.length == 0) {
-            return null;
-        }
-        return body[0] == NEVER_IN_UTF_8
-                ? ByteBuffer.wrap(body, 1, body.length - 1).asCharBuffer().toString()
-                : new String(body, StandardCharsets.UTF_8);
-    }
-
-    private static boolean isWellFormed(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && !isPairAt(text, i) && !isPairAt(text, i - 1)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static boolean isPairAt(String text, int index) {
-        return index >= 0 && Character.isSupplementaryCodePoint(text.codePointAt(index));
     }
 }
