@@ -40,6 +40,7 @@ class WaybillContext implements JMSContext {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Session session;
     private volatile boolean autoStart = true;
+    private volatile boolean holdsConnection = true;
     private @Nullable MessageProducer producer;
 
     WaybillContext(SharedConnection shared, int sessionMode) {
@@ -86,8 +87,20 @@ class WaybillContext implements JMSContext {
         if (current == null) {
             current = get(() -> openSession(connection()));
             session = current;
+            if (!holdsConnection) {
+                shared.retain();
+                holdsConnection = true;
+            }
         }
         return current;
+    }
+
+    /** Lets the connection close with the other contexts on it, for as long as this one has no session. */
+    final synchronized void letGoIfUnused() {
+        if (session == null && holdsConnection) {
+            holdsConnection = false;
+            run(shared::release);
+        }
     }
 
     private Connection connection() {
@@ -122,7 +135,7 @@ class WaybillContext implements JMSContext {
                 run(current::close);
             }
         } finally {
-            if (closed.compareAndSet(false, true)) {
+            if (closed.compareAndSet(false, true) && holdsConnection) {
                 run(shared::release);
             }
         }

@@ -20,11 +20,16 @@ final class WaybillXaContext extends WaybillContext implements XAJMSContext {
         return ((XAConnection) connection).createXASession();
     }
 
-    /** Returns another XA context whatever the mode, because Narayana casts the result to one. */
+    /**
+     * Narayana calls {@code createXAContext().createContext(mode)}, casts the result to an XA context, and closes only
+     * that one. So the mode is ignored, and an unused first context must not keep the connection open.
+     */
     @Override
     public JMSContext createContext(int sessionMode) {
         checkMode(sessionMode);
-        return new WaybillXaContext(shared());
+        JMSContext sibling = new WaybillXaContext(shared());
+        letGoIfUnused();
+        return sibling;
     }
 
     @Override

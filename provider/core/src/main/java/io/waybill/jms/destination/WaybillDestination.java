@@ -18,7 +18,7 @@ public abstract sealed class WaybillDestination implements Destination, Serializ
     /** The class that turns a reference back into an object. Named as text because it depends on this package. */
     public static final String OBJECT_FACTORY = "io.waybill.jndi.WaybillObjectFactory";
     /** The type of the reference's address that holds the destination's name. */
-    public static final String NAME = "name";
+    public static final String NAME = "physicalName";
 
     private static final long serialVersionUID = 1L;
 
