@@ -69,8 +69,9 @@ public final class WaybillMapMessage extends WaybillMessage implements MapMessag
 
     private void put(String name, @Nullable Object value) throws JMSException {
         Conversions.checkName(name);
+        Map<String, @Nullable Object> current = entries();
         beginWrite();
-        entries().put(name, value);
+        current.put(name, value);
     }
 
     @Override
