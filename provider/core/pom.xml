@@ -52,7 +52,7 @@
       <properties>
         <skipTests>true</skipTests>
         <fuzz.seconds>600</fuzz.seconds>
-        <fuzz.options/>
+        <fuzz.options>-max_len=4096</fuzz.options>
       </properties>
       <dependencies>
         <dependency>
