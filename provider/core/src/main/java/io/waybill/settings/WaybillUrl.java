@@ -83,6 +83,10 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
         if (scheme.isEmbedded() ? holdsSetting(location) : location.contains("=")) {
             throw new IllegalArgumentException(SETTINGS_FORM);
         }
+        if (scheme == Scheme.FILE && lostItsBackslashes(location)) {
+            throw new IllegalArgumentException("The directory " + Text.quote(location)
+                    + " seems to have lost its backslashes. In a properties file write two for each, or use slashes.");
+        }
         if (location.isEmpty() || (!scheme.isEmbedded() && endpoints().isEmpty())) {
             throw new IllegalArgumentException(
                     "The URL names nothing after '" + scheme.prefix + "'. Use " + FORMS + ".");
@@ -93,6 +97,13 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
                         + "' belongs to the queue manager. Put it in the server's configuration.");
             }
         }
+    }
+
+    /** A properties file turns {@code C:\data} into {@code C:data}, and the start of {@code \temp} into a tab. */
+    private static boolean lostItsBackslashes(String directory) {
+        boolean bareDrive =
+                directory.length() > 2 && directory.charAt(1) == ':' && "/\\".indexOf(directory.charAt(2)) < 0;
+        return bareDrive || !Text.printable(directory).equals(directory);
     }
 
     /** Parses {@code host[:port]}, or throws {@link IllegalArgumentException}. */

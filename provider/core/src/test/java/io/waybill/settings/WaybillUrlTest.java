@@ -100,4 +100,13 @@ class WaybillUrlTest {
         assertThat(WaybillUrl.parse("waybill:mem:a\nb?PASSWORD=hunter2&user.u.password=hunter2&user=x%0Ay"))
                 .hasToString("waybill:mem:a\\u000ab?password=***&user=x\\u000ay&user.u.password=***");
     }
+
+    @Test
+    void aWindowsDirectoryThatLostItsBackslashesIsRefused() {
+        for (String url : new String[] {"waybill:file:C:ProgramDatawaybill", "waybill:file:data\test"}) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> WaybillUrl.parse(url))
+                    .withMessageContaining("backslashes");
+        }
+    }
 }
