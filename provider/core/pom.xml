@@ -21,6 +21,11 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>4.2.21.Final</version>
+    </dependency>
 
     <dependency>
       <groupId>net.jqwik</groupId>

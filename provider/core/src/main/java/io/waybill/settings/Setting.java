@@ -46,6 +46,25 @@ public final class Setting<T> {
     public static final Setting<Duration> REQUEST_RETENTION =
             duration("requestRetention", Scope.QUEUE_MANAGER, Duration.ofHours(1));
 
+    public static final Setting<Duration> CONNECT_TIMEOUT =
+            duration("connectTimeout", Scope.CLIENT, Duration.ofSeconds(15));
+    public static final Setting<Boolean> RECONNECT = flag("reconnect", Scope.CLIENT, true);
+    public static final Setting<Duration> RECONNECT_TIMEOUT =
+            duration("reconnectTimeout", Scope.CLIENT, Duration.ofMinutes(5));
+    public static final Setting<Duration> HEARTBEAT_TIMEOUT =
+            duration("heartbeatTimeout", Scope.BOTH, Duration.ofSeconds(30));
+    public static final Setting<String> LISTEN = text("listen", Scope.QUEUE_MANAGER);
+    public static final Setting<Boolean> PLAINTEXT = flag("plaintext", Scope.QUEUE_MANAGER, false);
+    public static final Setting<Integer> MAX_CONNECTIONS =
+            count("maxConnections", Scope.QUEUE_MANAGER, 10_000, 1, 1_000_000);
+    public static final Setting<Duration> LOGIN_TIMEOUT =
+            duration("loginTimeout", Scope.QUEUE_MANAGER, Duration.ofSeconds(10));
+    public static final Setting<String> TLS_CERTIFICATE = text("tlsCertificate", Scope.BOTH);
+    public static final Setting<String> TLS_KEY = text("tlsKey", Scope.BOTH);
+    public static final Setting<String> TLS_PASSWORD = secret("tlsPassword", Scope.BOTH);
+    public static final Setting<String> TLS_TRUST = text("tlsTrust", Scope.BOTH);
+    public static final Setting<String> TLS_TRUST_PASSWORD = secret("tlsTrustPassword", Scope.BOTH);
+
     public static final Setting<String> USER_PASSWORD = secret("user.NAME.password", Scope.QUEUE_MANAGER);
     public static final Setting<List<String>> USER_ROLES = list("user.NAME.roles", Scope.QUEUE_MANAGER);
     public static final Setting<List<String>> ROLE_SEND = list("role.NAME.send", Scope.QUEUE_MANAGER);

@@ -1,0 +1,252 @@
+package io.waybill.network.client;
+
+import io.netty.handler.ssl.SslHandler;
+import io.waybill.codec.Decoder;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.error.Text;
+import io.waybill.network.socket.FrameSocket;
+import io.waybill.network.socket.Loop;
+import io.waybill.network.socket.Outbox;
+import io.waybill.network.wire.Frame;
+import io.waybill.network.wire.FrameCodec;
+import io.waybill.protocol.Event;
+import io.waybill.protocol.Limits;
+import io.waybill.settings.WaybillUrl;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one connection supplied with a socket: it tries the addresses in turn until one welcomes it or time is up. */
+final class Dialer {
+    /** Hears of the connection, on its event loop. */
+    interface Subscriber {
+        /** A server has accepted the greeting. Call {@link #established} once the connection is fit for use. */
+        void welcomed(Outbox outbox, Limits limits);
+
+        void receive(Frame frame);
+
+        /** The socket of the established connection has gone. */
+        void interrupted();
+
+        void gaveUp(Refusal why);
+    }
+
+    private static final int FIRST_PAUSE_MS = 25;
+    private static final int LONGEST_PAUSE_MS = 2_000;
+    private static final int SHORTEST_ATTEMPT_MS = 1_000;
+
+    private final Route route;
+    private final Loop loop;
+    private final @Nullable String user;
+    private final @Nullable String password;
+    private final Subscriber subscriber;
+
+    // The event loop's own, once the first attempt has been handed to it.
+    private UUID connectionId = UUID.randomUUID();
+    private int epoch;
+    private int address;
+    private int failures;
+    private long deadlineNs;
+    private long establishedNs;
+    private boolean everEstablished;
+    private boolean established;
+    private boolean closed;
+    private @Nullable Line line;
+
+    Dialer(Route route, Loop loop, @Nullable String user, @Nullable String password, Subscriber subscriber) {
+        this.route = route;
+        this.loop = loop;
+        this.user = user;
+        this.password = password;
+        this.subscriber = subscriber;
+    }
+
+    /** Makes the first attempt. Unlike the other methods, it is for the thread that wants the connection. */
+    void start() {
+        if (FrameCodec.length(greeting()) > FrameCodec.MAX_GREETING_BYTES) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_ACCESS_DENIED,
+                    "The user name and the password are longer than 4,000 bytes together.");
+        }
+        deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(route.connectTimeoutMs);
+        attempt(route.addresses.get(0));
+    }
+
+    void established() {
+        everEstablished = true;
+        established = true;
+        establishedNs = System.nanoTime();
+    }
+
+    /** Says that the connection has done some work, so that the next loss deserves an attempt at once. */
+    void progressed() {
+        failures = 0;
+    }
+
+    /** Drops the socket, if there is one, and either tries again or gives up. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void fail(Refusal why) {
+        if (line != null) {
+            line.hangUp();
+        }
+        if (established) {
+            beginOutage();
+        } else {
+            address = (address + 1) % route.addresses.size();
+        }
+        if (closed) {
+            return;
+        }
+        failures++;
+        boolean triedAll = failures >= route.addresses.size();
+        if (isFinal(why) || (triedAll && (!route.reconnect || remainingMs() <= 0))) {
+            subscriber.gaveUp(explain(why));
+        } else {
+            WaybillUrl.Endpoint next = route.addresses.get(address);
+            Runnable retry = () -> route.lookups.execute(() -> attempt(next));
+            loop.events().schedule(retry, pauseMs(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    /** Stops for good, once what is in the outbox has been written. */
+    void close() {
+        closed = true;
+        if (line != null) {
+            line.socket.closeAfterWriting();
+        }
+    }
+
+    private void beginOutage() {
+        established = false;
+        deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(route.reconnectTimeoutMs);
+        if (System.nanoTime() - establishedNs > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MS)) {
+            failures = 0;
+        }
+        subscriber.interrupted();
+    }
+
+    /** A connection that once worked outlasts more: its server may be in the middle of a change. */
+    private boolean isFinal(Refusal why) {
+        return switch (why.code()) {
+            case MQ_ERROR_ACCESS_DENIED, CLIENT_ID_IN_USE, MALFORMED -> true;
+            case BAD_SETTING, MQ_ERROR_INSUFFICIENT_RESOURCES -> !everEstablished || !route.reconnect;
+            default -> everEstablished && !route.reconnect;
+        };
+    }
+
+    private Refusal explain(Refusal why) {
+        String what = everEstablished ? "The connection to " + route + " was lost" : "Cannot connect to " + route;
+        if (!isFinal(why) && route.reconnect) {
+            what += everEstablished
+                    ? " and not restored within " + route.reconnectTimeoutMs + " ms ('reconnectTimeout')"
+                    : " within " + route.connectTimeoutMs + " ms ('connectTimeout')";
+        }
+        ErrorCode code = why.code() == ErrorCode.MQ_ERROR_IO_TIMEOUT || !isFinal(why)
+                ? ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE
+                : why.code();
+        return new Refusal(code, what + ". " + why.getMessage(), why.getCause());
+    }
+
+    /** Doubles with each round of the addresses. It is random, so that a server's clients do not all return together. */
+    private long pauseMs() {
+        int rounds = Math.min((failures - 1) / route.addresses.size(), 16);
+        long longest = Math.min(LONGEST_PAUSE_MS, (long) FIRST_PAUSE_MS << rounds);
+        return Math.min(ThreadLocalRandom.current().nextLong(longest / 4, longest), Math.max(0, remainingMs()));
+    }
+
+    private long remainingMs() {
+        return TimeUnit.NANOSECONDS.toMillis(deadlineNs - System.nanoTime());
+    }
+
+    private Frame.Open greeting() {
+        return new Frame.Open(connectionId, epoch, route.silenceMs, user, password);
+    }
+
+    private void attempt(WaybillUrl.Endpoint target) {
+        InetSocketAddress resolved = new InetSocketAddress(target.host(), target.port());
+        SslHandler tls = route.secure(target);
+        loop.later(() -> {
+            try {
+                if (resolved.isUnresolved()) {
+                    throw new UnknownHostException("The host " + Text.quote(target.host()) + " is not known");
+                }
+                connect(resolved, tls);
+            } catch (IOException failure) {
+                fail(new Refusal(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, failure.getMessage() + ".", failure));
+            }
+        });
+    }
+
+    private void connect(InetSocketAddress target, @Nullable SslHandler tls) throws IOException {
+        if (closed) {
+            return;
+        }
+        if (everEstablished) {
+            epoch++;
+        } else if (failures > 0) {
+            connectionId = UUID.randomUUID();
+        }
+        long shareMs = Math.min(route.connectTimeoutMs / route.addresses.size(), remainingMs());
+        long timeoutMs = Math.max(SHORTEST_ATTEMPT_MS, shareMs);
+        Line next = new Line(tls);
+        line = next;
+        next.socket.outbox().add(greeting());
+        next.socket.expectGreeting(timeoutMs, "The server did not answer within " + timeoutMs + " ms.");
+        next.socket.connect(target);
+    }
+
+    /** One attempt, and the socket that it brings. */
+    private final class Line implements FrameSocket.Owner {
+        final FrameSocket socket;
+        private final boolean secure;
+        private boolean welcomed;
+
+        Line(@Nullable SslHandler tls) throws IOException {
+            socket = new FrameSocket(loop, SocketChannel.open(), tls, this);
+            secure = tls != null;
+        }
+
+        void hangUp() {
+            line = null;
+            socket.close();
+        }
+
+        @Override
+        public boolean admit(int type, int length) {
+            return true;
+        }
+
+        @Override
+        public void receive(Frame frame) {
+            if (frame instanceof Frame.Notice notice && notice.event() instanceof Event.Lost lost) {
+                fail(lost.why());
+            } else if (welcomed) {
+                subscriber.receive(frame);
+            } else if (frame instanceof Frame.Welcome welcome) {
+                welcomed = true;
+                socket.greeted(
+                        FrameCodec.MAX_ANSWER_BYTES, FrameSocket.silenceMs(Duration.ofMillis(welcome.heartbeatMs())));
+                subscriber.welcomed(socket.outbox(), welcome.limits());
+            } else if (!(frame instanceof Frame.Heartbeat)) {
+                throw Decoder.malformed("the server did not begin with its greeting");
+            }
+        }
+
+        @Override
+        public void failed(Refusal why) {
+            if (welcomed || secure || !(why.getCause() instanceof EOFException)) {
+                fail(why);
+            } else {
+                fail(new Refusal(why.code(), why.getMessage() + " If the server uses TLS, use waybills://.", why));
+            }
+        }
+    }
+}

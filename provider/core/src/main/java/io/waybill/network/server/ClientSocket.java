@@ -1,0 +1,145 @@
+package io.waybill.network.server;
+
+import io.netty.handler.ssl.SslHandler;
+import io.waybill.codec.Decoder;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.network.socket.FrameSocket;
+import io.waybill.network.socket.Loop;
+import io.waybill.network.wire.Frame;
+import io.waybill.network.wire.FrameCodec;
+import io.waybill.protocol.Event;
+import io.waybill.protocol.Hello;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** The server's end of one socket: it greets the client, then passes its calls to a {@link Relay} until either end stops. */
+final class ClientSocket implements FrameSocket.Owner {
+    private final Premises premises;
+    private final Loop loop;
+    private final @Nullable SslHandler tls;
+    private final FrameSocket socket;
+    private final String peer;
+
+    private @Nullable CompletableFuture<@Nullable String> login;
+    private volatile @Nullable Relay relay;
+    private boolean ended;
+
+    ClientSocket(Premises premises, Loop loop, SocketChannel accepted, @Nullable SslHandler tls) {
+        this.premises = premises;
+        this.loop = loop;
+        this.tls = tls;
+        peer = String.valueOf(accepted.socket().getRemoteSocketAddress());
+        socket = new FrameSocket(loop, accepted, tls, this);
+    }
+
+    void start() {
+        long timeoutMs = premises.loginTimeoutMs();
+        premises.door().arrive(this);
+        socket.expectGreeting(timeoutMs, "The client did not log in within " + timeoutMs + " ms ('loginTimeout').");
+        socket.register();
+    }
+
+    /** Ends the connection from any thread, saying why. */
+    void dismiss(Refusal why) {
+        loop.later(() -> failed(why));
+    }
+
+    @Override
+    public boolean admit(int type, int length) {
+        if (!FrameCodec.isFromClient(type)) {
+            throw Decoder.malformed("a client may not send a frame of type " + type);
+        }
+        Relay attached = relay;
+        return attached != null ? attached.admit(type, length) : login == null;
+    }
+
+    @Override
+    public void receive(Frame frame) {
+        Relay attached = relay;
+        if (attached != null && !(frame instanceof Frame.Open)) {
+            attached.receive(frame);
+        } else if (attached == null && frame instanceof Frame.Open open) {
+            logIn(open);
+        } else {
+            throw Decoder.malformed("a connection has one greeting, which comes first");
+        }
+    }
+
+    @Override
+    public void tick(int elapsedMs, long read, long written) {
+        Refusal why = Objects.requireNonNull(relay).checkPace(elapsedMs, read, written);
+        if (why != null) {
+            failed(why);
+        }
+    }
+
+    @Override
+    public void drained() {
+        Relay attached = relay;
+        if (attached != null) {
+            attached.drained();
+        }
+    }
+
+    @Override
+    public void failed(Refusal why) {
+        if (ended) {
+            return;
+        }
+        ended = true;
+        if (login != null) {
+            login.cancel(false);
+        }
+        if (socket.outbox().isBlocked()) {
+            socket.close();
+        } else {
+            socket.outbox().add(new Frame.Notice(new Event.Lost(why)));
+            socket.closeAfterWriting();
+        }
+        premises.door().leave(this);
+        if (relay != null) {
+            relay.detach();
+        }
+        if (why.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
+            System.getLogger(ClientSocket.class.getName())
+                    .log(System.Logger.Level.INFO, "Closed the connection from " + peer + ". " + why.getMessage());
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void logIn(Frame.Open open) {
+        CompletableFuture<@Nullable String> identity = premises.door().identify(open, tls);
+        login = identity;
+        if (identity.isDone()) {
+            welcome(open, identity);
+        } else {
+            identity.whenComplete((user, failure) -> loop.later(() -> {
+                welcome(open, identity);
+                socket.resume();
+            }));
+        }
+    }
+
+    private void welcome(Frame.Open open, CompletableFuture<@Nullable String> identity) {
+        if (ended) {
+            return;
+        }
+        try {
+            Hello hello = new Hello(open.connectionId(), open.epoch(), identity.join());
+            premises.door().enter(this);
+            int silenceMs =
+                    Math.min(premises.silenceMs(), FrameSocket.silenceMs(Duration.ofMillis(open.heartbeatMs())));
+            Relay attached = new Relay(premises, socket, silenceMs, hello, this::dismiss);
+            relay = attached;
+            socket.greeted(FrameCodec.MAX_CALL_BYTES, silenceMs);
+            attached.send(new Frame.Welcome(premises.endpoint().limits(), silenceMs), false);
+        } catch (Refusal | CompletionException refused) {
+            failed(Relay.refusal(refused));
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package io.waybill.network.server;
+
+import io.waybill.protocol.Endpoint;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What the sockets of one listener share.
+ *
+ * @param unanswered how many requests, of all connections, await their answers
+ */
+record Premises(
+        Endpoint endpoint, Door door, MemoryPool pool, AtomicInteger unanswered, long loginTimeoutMs, int silenceMs) {}

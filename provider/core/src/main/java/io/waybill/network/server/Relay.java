@@ -1,0 +1,190 @@
+package io.waybill.network.server;
+
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.network.socket.FrameSocket;
+import io.waybill.network.socket.Outbox;
+import io.waybill.network.wire.Frame;
+import io.waybill.network.wire.Weights;
+import io.waybill.protocol.Endpoint;
+import io.waybill.protocol.Event;
+import io.waybill.protocol.Hello;
+import io.waybill.protocol.Reply;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one attached client's calls to the queue manager and its answers and events back, within bounded memory. */
+final class Relay {
+    /** Past this much output that the client will not take, its requests wait. */
+    private static final int UNREAD_BYTES = 256 << 10;
+    /** After this much without a ticket the relay wants an answer itself, to learn that the engine has caught up. */
+    private static final int UNCONFIRMED_BYTES = 512 << 10;
+
+    private static final int SLOW_BYTES_PER_MS = 16;
+    private static final int SLOW_MS = 2_000;
+
+    private final Premises premises;
+    private final FrameSocket socket;
+    private final Outbox outbox;
+    private final int silenceMs;
+    private final Consumer<Refusal> dismiss;
+    private final Allowance allowance;
+    private final Endpoint.Attachment attachment;
+    /** The weight of requests whose large replies are in the outbox. */
+    private final AtomicLong answeredUnwritten = new AtomicLong();
+
+    private volatile boolean awaitingDrain;
+    private volatile boolean lost;
+
+    // The event loop's own.
+    private int inHand;
+    private long unconfirmed;
+    private int blockedMs;
+    private int slowMs;
+
+    Relay(Premises premises, FrameSocket socket, int silenceMs, Hello hello, Consumer<Refusal> dismiss) {
+        this.premises = premises;
+        this.socket = socket;
+        this.silenceMs = silenceMs;
+        this.dismiss = dismiss;
+        outbox = socket.outbox();
+        allowance = new Allowance(premises.pool(), socket::resume);
+        attachment = premises.endpoint().attach(hello, this::pass);
+    }
+
+    static Refusal refusal(Throwable failure) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        return cause instanceof Refusal refusal
+                ? refusal
+                : new Refusal(ErrorCode.OUTCOME_UNKNOWN, "The server failed unexpectedly: " + cause, cause);
+    }
+
+    boolean admit(int type, int length) {
+        if (outbox.isBlocked() && outbox.bytes() > UNREAD_BYTES) {
+            awaitingDrain = true;
+            // The writer may have finished before it could see the flag.
+            outbox.flushSoon();
+            return false;
+        }
+        int weight = Weights.announced(type, length);
+        if (!allowance.take(weight)) {
+            return false;
+        }
+        inHand = weight;
+        return true;
+    }
+
+    void receive(Frame frame) {
+        int weight = inHand;
+        inHand = 0;
+        if (!(frame instanceof Frame.Call call)) {
+            allowance.give(weight);
+        } else if (call.ticket() == 0 && unconfirmed + weight < UNCONFIRMED_BYTES) {
+            unconfirmed += weight;
+            allowance.give(weight);
+            attachment.submit(call.session(), call.number(), call.request(), null);
+        } else {
+            submitForAnswer(call, weight);
+        }
+    }
+
+    /** Returns why the client must go, if it keeps memory that it shows no sign of releasing. */
+    @Nullable
+    Refusal checkPace(int elapsedMs, long read, long written) {
+        long least = (long) SLOW_BYTES_PER_MS * elapsedMs;
+        boolean slow =
+                (inHand > Allowance.OWN_BYTES && read < least) || (answeredUnwritten.get() > 0 && written < least);
+        slowMs = slow ? slowMs + elapsedMs : 0;
+        blockedMs = outbox.isBlocked() && written == 0 ? blockedMs + elapsedMs : 0;
+        if (blockedMs >= silenceMs) {
+            return new Refusal(
+                    ErrorCode.MQ_ERROR_IO_TIMEOUT,
+                    "The client has read nothing for " + silenceMs + " ms ('heartbeatTimeout').");
+        }
+        if (slowMs >= SLOW_MS && premises.pool().isContended()) {
+            return new Refusal(
+                    ErrorCode.MQ_ERROR_IO_TIMEOUT,
+                    "The client stalled in a large frame while others were waiting for memory.");
+        }
+        return null;
+    }
+
+    void drained() {
+        if (answeredUnwritten.get() > 0) {
+            allowance.give(answeredUnwritten.getAndSet(0));
+        }
+        if (awaitingDrain) {
+            awaitingDrain = false;
+            socket.resume();
+        }
+    }
+
+    void detach() {
+        lost = true;
+        allowance.give(inHand + answeredUnwritten.getAndSet(0));
+        inHand = 0;
+        attachment.detach();
+    }
+
+    /** Sends a frame from any thread. {@code alone} says that no other is likely to follow it soon. */
+    void send(Frame frame, boolean alone) {
+        if (lost) {
+            return;
+        }
+        outbox.add(frame);
+        if (alone) {
+            outbox.flushNow();
+        } else {
+            outbox.flushSoon();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void submitForAnswer(Frame.Call call, int ownWeight) {
+        long ticket = call.ticket();
+        long weight = ownWeight + unconfirmed;
+        if (unconfirmed > 0) {
+            allowance.overdraw(unconfirmed);
+            unconfirmed = 0;
+        }
+        premises.unanswered().incrementAndGet();
+        CompletableFuture<Reply> answer = new CompletableFuture<>();
+        answer.whenComplete((reply, failure) -> answer(ticket, weight, reply, failure));
+        attachment.submit(call.session(), call.number(), call.request(), answer);
+    }
+
+    private void answer(long ticket, long weight, Reply reply, @Nullable Throwable failure) {
+        // With nothing else in progress, the thread that has the answer has time to write it.
+        boolean alone = premises.unanswered().decrementAndGet() == 0;
+        if (ticket == 0) {
+            allowance.give(weight);
+        } else if (failure != null || reply instanceof Reply.Plain) {
+            allowance.give(weight);
+            send(
+                    failure == null ? new Frame.Answer(ticket, reply) : new Frame.Failure(ticket, refusal(failure)),
+                    alone);
+        } else {
+            send(new Frame.Answer(ticket, reply), false);
+            answeredUnwritten.addAndGet(weight);
+            // Its weight comes back when the outbox is next empty, which may have happened already or never will.
+            outbox.flushSoon();
+            if (lost) {
+                drained();
+            }
+        }
+    }
+
+    private void pass(Event event) {
+        if (event instanceof Event.Lost end) {
+            // What is refused from here on, the client repeats on its next connection.
+            lost = true;
+            dismiss.accept(end.why());
+        } else {
+            send(new Frame.Notice(event), false);
+        }
+    }
+}

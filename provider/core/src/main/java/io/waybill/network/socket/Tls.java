@@ -1,0 +1,121 @@
+package io.waybill.network.socket;
+
+import io.netty.handler.ssl.SslHandler;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.settings.Setting;
+import io.waybill.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.concurrent.Executor;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManager;
+
+/** One end's TLS settings. Each new connection gets the files as they are now. Safe for any thread. */
+public final class Tls {
+    private static final String[] PROTOCOLS = {"TLSv1.3", "TLSv1.2"};
+    private static final List<Setting<String>> FILES =
+            List.of(Setting.TLS_CERTIFICATE, Setting.TLS_KEY, Setting.TLS_TRUST);
+
+    private final Settings settings;
+    private String loadedVersion;
+    private SSLContext context;
+
+    /** Reads the files, or throws a {@code BAD_SETTING} refusal that names the one at fault. */
+    public Tls(Settings settings) {
+        this.settings = settings;
+        loadedVersion = version();
+        context = load();
+    }
+
+    /** Returns whether the settings name any file for TLS. */
+    public static boolean isConfigured(Settings settings) {
+        for (Setting<String> file : FILES) {
+            if (!settings.get(file).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns a handler that accepts only a certificate for {@code host}. */
+    public SslHandler client(String host, int port) {
+        SSLEngine engine = current().createSSLEngine(host, port);
+        engine.setUseClientMode(true);
+        SSLParameters parameters = engine.getSSLParameters();
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        engine.setSSLParameters(parameters);
+        return handler(engine, Runnable::run);
+    }
+
+    /** Returns a handler that does its slow arithmetic on {@code handshakes}, and demands a certificate if any is trusted. */
+    public SslHandler server(Executor handshakes) {
+        SSLEngine engine = current().createSSLEngine();
+        engine.setUseClientMode(false);
+        engine.setNeedClientAuth(!settings.get(Setting.TLS_TRUST).isEmpty());
+        return handler(engine, handshakes);
+    }
+
+    private static SslHandler handler(SSLEngine engine, Executor handshakes) {
+        engine.setEnabledProtocols(PROTOCOLS);
+        SslHandler handler = new SslHandler(engine, handshakes);
+        // The wait for the greeting covers the handshake.
+        handler.setHandshakeTimeoutMillis(0);
+        return handler;
+    }
+
+    private synchronized SSLContext current() {
+        String version = version();
+        if (!version.equals(loadedVersion)) {
+            loadedVersion = version;
+            try {
+                context = load();
+            } catch (Refusal | IllegalArgumentException halfWritten) {
+                System.getLogger(Tls.class.getName())
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "The earlier TLS files stay in use. " + halfWritten.getMessage());
+            }
+        }
+        return context;
+    }
+
+    private String version() {
+        StringBuilder version = new StringBuilder();
+        for (Setting<String> file : FILES) {
+            String path = settings.get(file);
+            try {
+                if (!path.isEmpty()) {
+                    BasicFileAttributes seen = Files.readAttributes(Path.of(path), BasicFileAttributes.class);
+                    version.append(seen.fileKey())
+                            .append(seen.lastModifiedTime())
+                            .append(seen.size());
+                }
+            } catch (IOException | InvalidPathException missing) {
+                version.append("missing");
+            }
+        }
+        return version.toString();
+    }
+
+    private SSLContext load() {
+        KeyFiles files = new KeyFiles(settings);
+        KeyManager[] keys = files.keyManagers();
+        TrustManager[] trust = files.trustManagers();
+        try {
+            SSLContext loaded = SSLContext.getInstance("TLS");
+            loaded.init(keys, trust, null);
+            return loaded;
+        } catch (GeneralSecurityException failure) {
+            throw new Refusal(ErrorCode.BAD_SETTING, "This Java runtime cannot set up TLS: " + failure, failure);
+        }
+    }
+}
