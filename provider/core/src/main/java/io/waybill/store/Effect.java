@@ -7,7 +7,10 @@ public sealed interface Effect {
     /** Returns false for a change that skips the log, and that start-up discards. */
     boolean durable();
 
-    /** Adds a row, or replaces the one with its key. A stored body is written as its reference alone. */
+    /**
+     * Adds a row, or replaces the one with its key, which keeps its deliveries and must be just as durable. A stored
+     * body is written as its reference alone.
+     */
     record PutRow(Row row) implements Effect {
         @Override
         public boolean durable() {
@@ -21,7 +24,10 @@ public sealed interface Effect {
     /** Sets the deliveries of a row, which exists. {@link Deliveries#NONE} need not be kept. */
     record SetDeliveries(long queueId, long key, Deliveries deliveries, boolean durable) implements Effect {}
 
-    /** Stores one piece of a body that is already held. Pieces come in order, from 0. */
+    /**
+     * Stores one piece of a body that is already held. Pieces come in order, from 0, and must be durable if any hold on
+     * the body ever will be.
+     */
     @SuppressWarnings("ArrayRecordComponent")
     record PutPiece(long bodyId, int index, byte[] bytes, boolean durable) implements Effect {}
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Asks for the rows of one queue, durable or not, with keys from {@code fromKey} and below {@code toKey}.
  *
- * @param filter what a row must pass, or null; it runs on the store's thread
+ * @param filter what a row must pass, or null; it runs on the store's thread, before a stored body is read
  * @param lookup an equality that every row that passes {@code filter} meets, so that an index can stand in for the scan
  * @param maxBytes the page ends with the row that brings its heads and resident bodies to this size
  */

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Appends and reads form one ordered stream, fed by one thread at a time: a read sees exactly the batches appended
  * before it. Neither blocks, and neither touches a file on the caller's thread. Callbacks run on the store's threads.
- * After {@link Listener#failed} no other callback comes.
+ * A read is answered once the batches before it are durable, which may be just before {@link Listener#stored} says so,
+ * and on another thread at the same time. After {@link Listener#failed} no other callback comes. A callback that throws
+ * fails the store. Whatever is appended or asked after closing is ignored.
  */
 public interface Store {
     /** Hears from the store. */
@@ -22,7 +24,7 @@ public interface Store {
          */
         void stored(long batches);
 
-        /** The store has stopped for good. Batches not yet reported may or may not be durable. */
+        /** The store has stopped for good and released its files. Batches not yet reported may or may not be durable. */
         void failed(Refusal why);
     }
 
@@ -46,9 +48,12 @@ public interface Store {
     @Nullable
     String full();
 
-    /** Stores what was appended, moves it all into H2, and releases the files. */
+    /**
+     * Stores what was appended, moves it all into H2, and releases the files. Callbacks go on until it returns, so the
+     * caller must hold no lock that they need. Called from a callback, it does not wait.
+     */
     void close();
 
-    /** Releases the files and writes nothing more, as if the process had been killed. */
+    /** Releases the files and writes nothing more, as if the process had been killed. It waits like {@link #close}. */
     void abandon();
 }

@@ -1,0 +1,37 @@
+package io.waybill.store.disk;
+
+import java.io.IOException;
+import java.util.List;
+
+/** One flat directory. A change to its entries survives a power cut only after {@link #syncDirectory}. */
+public interface Disk {
+    /** Creates the directory if it is missing. */
+    void createDirectory() throws IOException;
+
+    /** Takes the directory for this store alone, or refuses with the name of the holder. */
+    void lock() throws IOException;
+
+    /** Notes who holds the lock, for the error that others get. */
+    void announceHolder() throws IOException;
+
+    /** Releases the lock, if it is held. */
+    void unlock() throws IOException;
+
+    List<String> list() throws IOException;
+
+    /** Opens a file for reading and writing, and creates it if it is missing. */
+    DiskFile open(String name) throws IOException;
+
+    /** Renames a file atomically, replacing any that has the new name. */
+    void rename(String from, String to) throws IOException;
+
+    /** Deletes a file if it exists. */
+    void delete(String name) throws IOException;
+
+    void syncDirectory() throws IOException;
+
+    long usableBytes();
+
+    /** Returns the path of a file, or of the directory for an empty name, fit to be shown in an error. */
+    String describe(String name);
+}

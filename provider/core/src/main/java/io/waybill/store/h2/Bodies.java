@@ -1,0 +1,163 @@
+package io.waybill.store.h2;
+
+import io.waybill.codec.Decoder;
+import io.waybill.codec.Encoder;
+import io.waybill.store.Effect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Stored bodies and the holds on them. A body that comes and goes between checkpoints never reaches the tables. */
+final class Bodies {
+    /** Changing the holds of a stored body may rewrite a page for it alone. */
+    private static final int STORED_WEIGHT = 4096;
+
+    /** A body that has changed since the last checkpoint, with all its holds and its new pieces. */
+    private static final class Changed {
+        final List<Effect.PutPiece> pieces = new ArrayList<>(1);
+        boolean stored;
+        long durableHolds;
+        long otherHolds;
+        long bytes;
+    }
+
+    private final Tables tables;
+    private final Map<Long, Changed> changed = new LinkedHashMap<>();
+    private final List<Long> released = new ArrayList<>();
+    private long bytes;
+
+    Bodies(Tables tables) {
+        this.tables = tables;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void put(Effect.PutPiece piece) {
+        Changed body = change(piece.bodyId());
+        body.pieces.add(piece);
+        weigh(body, Weights.of(piece));
+    }
+
+    void hold(Effect.HoldBody hold) {
+        Changed body = change(hold.bodyId());
+        if (hold.durable()) {
+            body.durableHolds += hold.change();
+        } else {
+            body.otherHolds += hold.change();
+        }
+        if (body.durableHolds + body.otherHolds <= 0) {
+            released.add(hold.bodyId());
+        }
+    }
+
+    private Changed change(long bodyId) {
+        Changed body = changed.get(bodyId);
+        if (body == null) {
+            body = new Changed();
+            body.stored = bodyId <= tables.highestId;
+            if (body.stored) {
+                body.durableHolds = storedHolds(tables.durable, bodyId);
+                body.otherHolds = storedHolds(tables.spilled, bodyId);
+            }
+            changed.put(bodyId, body);
+            weigh(body, body.stored ? STORED_WEIGHT : 2 * Weights.EFFECT);
+        }
+        return body;
+    }
+
+    private void weigh(Changed body, long more) {
+        body.bytes += more;
+        bytes += more;
+    }
+
+    private static long storedHolds(Tables.Side side, long bodyId) {
+        byte[] holds = side.holds().get(Keys.of(bodyId));
+        return holds == null ? 0 : new Decoder(holds).getVarLong();
+    }
+
+    /** Deletes the bodies that have lost their last hold. Call it between batches, and not during a replay. */
+    void deleteReleased() {
+        for (long bodyId : released) {
+            Changed body = change(bodyId);
+            if (body.durableHolds + body.otherHolds <= 0) {
+                changed.remove(bodyId);
+                bytes -= body.bytes;
+                if (body.stored) {
+                    deleteStored(bodyId);
+                }
+            }
+        }
+        released.clear();
+    }
+
+    /** Deletes the bodies that only the last process held. Call it after a replay and a checkpoint. */
+    void deleteUnheld() {
+        released.clear();
+        for (byte[] key; (key = tables.unheld.firstKey()) != null; ) {
+            deleteStored(Keys.part(key, 0));
+        }
+    }
+
+    private void deleteStored(long bodyId) {
+        deleteFrom(tables.durable, bodyId);
+        deleteFrom(tables.spilled, bodyId);
+        tables.unheld.remove(Keys.of(bodyId));
+        tables.commitIfNeeded();
+    }
+
+    private static void deleteFrom(Tables.Side side, long bodyId) {
+        side.holds().remove(Keys.of(bodyId));
+        byte[] first = Keys.of(bodyId, 0);
+        for (byte[] key; (key = side.pieces().ceilingKey(first)) != null && Keys.part(key, 0) == bodyId; ) {
+            side.pieces().remove(key);
+        }
+    }
+
+    byte @Nullable [] piece(long bodyId, int index) {
+        Changed body = changed.get(bodyId);
+        if (body != null) {
+            for (Effect.PutPiece piece : body.pieces) {
+                if (piece.index() == index) {
+                    return piece.bytes();
+                }
+            }
+        }
+        byte[] key = Keys.of(bodyId, index);
+        byte[] durable = tables.durable.pieces().get(key);
+        return durable != null ? durable : tables.spilled.pieces().get(key);
+    }
+
+    /**
+     * Writes all changes. Holds are counts, which a second replay would change again, so they come last and the caller
+     * must commit them with the new position.
+     */
+    void flush() {
+        for (Map.Entry<Long, Changed> body : changed.entrySet()) {
+            tables.highestId = Math.max(tables.highestId, body.getKey());
+            for (Effect.PutPiece piece : body.getValue().pieces) {
+                tables.side(piece.durable()).pieces().put(Keys.of(piece.bodyId(), piece.index()), piece.bytes());
+                tables.commitIfNeeded();
+            }
+        }
+        for (Map.Entry<Long, Changed> body : changed.entrySet()) {
+            byte[] key = Keys.of(body.getKey());
+            writeHolds(tables.durable, key, body.getValue().durableHolds);
+            writeHolds(tables.spilled, key, body.getValue().otherHolds);
+            tables.unheld.mark(key, body.getValue().durableHolds <= 0);
+        }
+        changed.clear();
+        bytes = 0;
+    }
+
+    private static void writeHolds(Tables.Side side, byte[] key, long holds) {
+        if (holds == 0) {
+            side.holds().remove(key);
+        } else {
+            side.holds().put(key, new Encoder(10).putVarLong(holds).toByteArray());
+        }
+    }
+}

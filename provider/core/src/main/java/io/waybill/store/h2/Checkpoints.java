@@ -1,0 +1,118 @@
+package io.waybill.store.h2;
+
+import io.waybill.store.log.CommitLog;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.TimeUnit;
+
+/** Decides when to move the contents into H2, when to compact its file, and how much of the log to keep. */
+final class Checkpoints {
+    /** These three bound the replay after a crash. */
+    private static final long LOG_BYTES = 32 << 20;
+
+    private static final long STEPS = 250_000;
+    private static final long INTERVAL_MS = 2_000;
+
+    /** A power cut can set H2 back by a commit or two, so the log reaches back over this many. */
+    private static final int KEPT = H2File.VERSIONS_KEPT + 2;
+
+    private final H2File file;
+    private final Contents contents;
+    private final CommitLog log;
+    private final long stepBytes;
+    private final Deque<Long> positions = new ArrayDeque<>();
+    private long sequence;
+    private long loggedBytes;
+    private long steps;
+    private boolean changed;
+    private long alarmAtNs = inOneInterval();
+
+    /** How many commits an idle store still makes, so that H2 and the log let go of what is old. */
+    private long settlingSteps;
+
+    private long compactionSteps;
+
+    Checkpoints(Medium.Opened opened, Budget budget) {
+        file = opened.file();
+        contents = opened.contents();
+        log = opened.log();
+        stepBytes = budget.checkpointBytes();
+        sequence = contents.tables.position;
+        settlingSteps = sequence == 0 ? 0 : KEPT;
+    }
+
+    /** Notes an entry that was applied and had {@code effects} effects. */
+    void applied(Entry entry, int effects) throws IOException {
+        sequence = entry.sequence;
+        loggedBytes += entry.loggedBytes;
+        steps += effects;
+        if (effects > 0 && !changed) {
+            changed = true;
+            alarmAtNs = inOneInterval();
+        }
+        if (loggedBytes >= LOG_BYTES || steps >= STEPS || contents.isOverBudget()) {
+            takeWhileBusy();
+        }
+    }
+
+    /** Returns the milliseconds until {@link #tend} has work: 0 if it has some now, and -1 if none is foreseen. */
+    long untilWorkMs() {
+        if (!changed && settlingSteps == 0 && compactionSteps == 0) {
+            return -1;
+        }
+        return Math.max(0, TimeUnit.NANOSECONDS.toMillis(alarmAtNs - System.nanoTime()));
+    }
+
+    /** Does one step of the work that time has made due. */
+    void tend() throws IOException {
+        if (changed) {
+            takeWhileBusy();
+        } else if (settlingSteps > 0) {
+            take(true);
+            if (--settlingSteps == 0 && file.reclaimableBytes(true) > 0) {
+                compactionSteps = file.compactionSteps(stepBytes);
+            }
+        } else {
+            take(true);
+            file.compact(stepBytes, true);
+            compactionSteps = file.reclaimableBytes(true) > 0 ? compactionSteps - 1 : 0;
+        }
+    }
+
+    private void takeWhileBusy() throws IOException {
+        take(false);
+        if (file.reclaimableBytes(false) > 0) {
+            file.compact(stepBytes, false);
+        }
+        settlingSteps = KEPT;
+        compactionSteps = 0;
+        alarmAtNs = inOneInterval();
+    }
+
+    private void take(boolean idle) throws IOException {
+        contents.checkpoint(sequence);
+        loggedBytes = 0;
+        steps = 0;
+        changed = false;
+        positions.add(sequence);
+        if (positions.size() == KEPT) {
+            log.release(positions.removeFirst(), idle);
+        }
+    }
+
+    /** Leaves everything in the H2 file, and of the log only its last entry, as a witness to where that file stands. */
+    void finish() throws IOException {
+        contents.checkpoint(sequence);
+        contents.deleteUnheldBodies();
+        contents.tables.discardSpilled();
+        contents.tables.closed = true;
+        contents.tables.commit();
+        file.finish();
+        log.release(sequence, true);
+    }
+
+    private static long inOneInterval() {
+        return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERVAL_MS);
+    }
+}

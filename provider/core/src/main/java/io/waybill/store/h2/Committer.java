@@ -1,0 +1,182 @@
+package io.waybill.store.h2;
+
+import io.waybill.codec.Encoder;
+import io.waybill.store.Effect;
+import io.waybill.store.Store;
+import io.waybill.store.disk.StoreThreads;
+import io.waybill.store.log.CommitLog;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that takes all that is waiting, logs it with one sync, passes it to the keeper and reports it. */
+final class Committer implements Runnable {
+    /** A group is cut into entries of about this weight, so that no batch needs a buffer of its own size. */
+    private static final long ENTRY_BYTES = 256 << 10;
+
+    private static final long READ_WEIGHT = 16 << 10;
+
+    private final CommitLog log;
+    private final Backlog backlog;
+    private final Thread thread = StoreThreads.create("waybill-log", this);
+    private final Object lock = new Object();
+
+    /** Each is a batch or a {@link Read}. Guarded by {@code lock}, like the two flags. */
+    private List<Object> waiting = new ArrayList<>();
+
+    private boolean parked;
+    private boolean closing;
+
+    private volatile Store.@Nullable Listener listener;
+    private volatile @Nullable Throwable failure;
+
+    private final Encoder encoder = new Encoder(16 << 10);
+    private final List<Entry> group = new ArrayList<>();
+    private List<Object> taken = new ArrayList<>();
+    private Entry entry = new Entry();
+    private boolean groupIsLogged;
+    private long batches;
+
+    Committer(CommitLog log, Backlog backlog) {
+        this.log = log;
+        this.backlog = backlog;
+    }
+
+    Thread thread() {
+        return thread;
+    }
+
+    void reportTo(Store.Listener newListener) {
+        listener = newListener;
+    }
+
+    @Nullable
+    Throwable failure() {
+        return failure;
+    }
+
+    /** Adds a batch or a read to the stream, unless that has ended. */
+    void submit(Object work) {
+        boolean wake;
+        synchronized (lock) {
+            if (closing) {
+                return;
+            }
+            waiting.add(work);
+            wake = parked;
+            parked = false;
+        }
+        if (wake) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    /** Ends the stream. What is in it is still stored, unless the backlog was stopped. */
+    void close() {
+        synchronized (lock) {
+            closing = true;
+        }
+        LockSupport.unpark(thread);
+    }
+
+    @Override
+    public void run() {
+        try {
+            while (take()) {
+                commit();
+            }
+            if (!backlog.isStopped()) {
+                log.finish();
+                entry.sequence = log.lastSequence();
+                backlog.add(entry);
+                backlog.end();
+            }
+        } catch (IOException | RuntimeException | Error thrown) {
+            failure = thrown;
+            backlog.stop();
+        }
+    }
+
+    /** Waits for work, and returns false at the end of the stream. */
+    private boolean take() {
+        while (!backlog.isStopped()) {
+            // An interrupt would end each wait at once, and close the log's file.
+            Thread.interrupted();
+            synchronized (lock) {
+                parked = waiting.isEmpty();
+                if (!parked) {
+                    List<Object> work = waiting;
+                    waiting = taken;
+                    taken = work;
+                    return true;
+                }
+                if (closing) {
+                    return false;
+                }
+            }
+            LockSupport.park(this);
+        }
+        return false;
+    }
+
+    private void commit() throws IOException {
+        long reported = batches;
+        for (Object work : taken) {
+            if (work instanceof Read) {
+                add(work, READ_WEIGHT);
+                entry.hasRead = true;
+            } else {
+                addBatch((List<?>) work);
+            }
+        }
+        taken.clear();
+        endEntry(true);
+        for (Entry durable : group) {
+            backlog.add(durable);
+        }
+        group.clear();
+        if (batches > reported) {
+            backlog.awaitRoom();
+            if (!backlog.isStopped()) {
+                Objects.requireNonNull(listener, "the store was not started").stored(batches);
+            }
+        }
+    }
+
+    private void addBatch(List<?> batch) throws IOException {
+        for (Object step : batch) {
+            Effect effect = (Effect) step;
+            add(effect, Weights.of(effect));
+            if (effect.durable()) {
+                Formats.writeEffect(effect, encoder);
+            }
+        }
+        batches++;
+    }
+
+    private void add(Object step, long weight) throws IOException {
+        if (entry.weight >= ENTRY_BYTES) {
+            endEntry(false);
+        }
+        entry.steps.add(step);
+        entry.weight += weight;
+    }
+
+    private void endEntry(boolean last) throws IOException {
+        if (encoder.size() > 0 || (last && groupIsLogged)) {
+            log.append(encoder.array(), encoder.size(), last);
+            groupIsLogged = !last;
+        }
+        entry.sequence = log.lastSequence();
+        entry.loggedBytes = encoder.size();
+        entry.endsBatch = last;
+        encoder.clear();
+        if (entry.loggedBytes > 0 || !entry.steps.isEmpty()) {
+            group.add(entry);
+            entry = new Entry();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.waybill.store.h2;
+
+import io.waybill.codec.Strings;
+import io.waybill.store.Effect;
+import java.util.HashMap;
+import java.util.Map;
+
+/** All that the store holds: the tables, and in front of them the changes since the last checkpoint. */
+final class Contents {
+    final Tables tables;
+    final Reads reads;
+
+    private final H2File file;
+    private final long checkpointBytes;
+    private final PendingRows rows;
+    private final Bodies bodies;
+    private final Map<String, Effect.SetRecord> records = new HashMap<>();
+    private long recordBytes;
+
+    Contents(H2File file, Budget budget) {
+        this.file = file;
+        checkpointBytes = budget.checkpointBytes();
+        tables = new Tables(file, budget);
+        Lookups lookups = new Lookups(tables);
+        rows = new PendingRows(tables, lookups);
+        bodies = new Bodies(tables);
+        reads = new Reads(tables, rows, bodies, lookups);
+    }
+
+    /** Says which entry of the log the next effects are from. */
+    void beginEntry(long sequence) {
+        tables.reached = Math.max(tables.reached, sequence);
+    }
+
+    void apply(Effect effect) {
+        if (effect instanceof Effect.PutRow put) {
+            rows.put(put.row());
+        } else if (effect instanceof Effect.RemoveRow remove) {
+            rows.remove(remove.queueId(), remove.key(), remove.durable());
+        } else if (effect instanceof Effect.SetDeliveries set) {
+            rows.setDeliveries(set);
+        } else if (effect instanceof Effect.SetRecord record) {
+            Effect.SetRecord replaced = records.put(record.key(), record);
+            recordBytes += Weights.of(record) - (replaced == null ? 0 : Weights.of(replaced));
+        } else if (effect instanceof Effect.HoldBody hold) {
+            bodies.hold(hold);
+        } else {
+            bodies.put((Effect.PutPiece) effect);
+        }
+    }
+
+    /** Finishes what waits for the end of a batch. */
+    void endBatch() {
+        bodies.deleteReleased();
+    }
+
+    boolean isOverBudget() {
+        return rows.bytes() + bodies.bytes() + recordBytes + file.unsavedBytes() >= checkpointBytes;
+    }
+
+    /** Moves everything into H2, as the state after the entry {@code sequence}. */
+    void checkpoint(long sequence) {
+        rows.flushAll();
+        for (Effect.SetRecord record : records.values()) {
+            byte[] key = Strings.encode(record.key());
+            byte[] value = record.value();
+            if (value == null) {
+                tables.records.remove(key);
+            } else {
+                tables.records.put(key, value);
+            }
+            tables.commitIfNeeded();
+        }
+        records.clear();
+        recordBytes = 0;
+        bodies.flush();
+        tables.position = sequence;
+        tables.commit();
+    }
+
+    /** Deletes the bodies that have no durable hold. It must follow a checkpoint. */
+    void deleteUnheldBodies() {
+        bodies.deleteUnheld();
+    }
+}

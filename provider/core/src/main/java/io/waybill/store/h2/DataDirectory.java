@@ -1,0 +1,191 @@
+package io.waybill.store.h2;
+
+import io.waybill.codec.Decoder;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.error.Text;
+import io.waybill.settings.Setting;
+import io.waybill.store.disk.Damage;
+import io.waybill.store.disk.Disk;
+import io.waybill.store.log.CommitLog;
+import io.waybill.store.log.FoundLog;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
+
+/** The medium of a durable store: creates a directory, or checks all of one and only then recovers it. */
+final class DataDirectory implements Medium {
+    private final Disk disk;
+    private final long reserveBytes;
+    private @Nullable H2File file;
+    private @Nullable CommitLog log;
+    private boolean opened;
+
+    DataDirectory(Disk disk, long reserveBytes) {
+        this.disk = disk;
+        this.reserveBytes = reserveBytes;
+    }
+
+    @Override
+    public Opened open(Budget budget) throws IOException {
+        disk.createDirectory();
+        disk.lock();
+        List<String> names = disk.list();
+        boolean formatted = names.contains(FormatFile.NAME);
+        if (formatted) {
+            FormatFile.check(disk);
+        }
+        if (!names.contains(H2File.NAME) && (formatted || FoundLog.isAmong(names))) {
+            throw Damage.of(disk, H2File.NAME, "is missing");
+        }
+        H2File h2 = new H2File(disk.open(H2File.NAME), budget.cacheBytes());
+        file = h2;
+        Contents contents = load(h2, budget);
+        FoundLog found = FoundLog.check(disk, contents.tables.position);
+        checkJoin(contents.tables, found, formatted);
+
+        disk.announceHolder();
+        if (!formatted) {
+            // The H2 file must exist before any log does.
+            disk.syncDirectory();
+        }
+        boolean unused = contents.tables.storeId == 0 && found.isBlank();
+        if (contents.tables.storeId == 0) {
+            contents.tables.storeId = found.exists()
+                    ? found.storeId()
+                    : ThreadLocalRandom.current().nextLong() | 1;
+        }
+        CommitLog resumed = found.resume(contents.tables.storeId);
+        log = resumed;
+        if (!formatted) {
+            FormatFile.write(disk);
+        }
+        if (!unused) {
+            recover(contents, found, resumed);
+        }
+        opened = true;
+        return new Opened(h2, contents, resumed);
+    }
+
+    private Contents load(H2File h2, Budget budget) throws IOException {
+        try {
+            h2.openIfUsed();
+            Contents contents = new Contents(h2, budget);
+            contents.tables.load(disk);
+            return contents;
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (RuntimeException | AssertionError unreadable) {
+            // H2 parses its own bookkeeping unchecked, and fails in many ways on bad bytes.
+            throw isDiskFault(unreadable) ? explain(unreadable) : unreadable(unreadable);
+        }
+    }
+
+    private void checkJoin(Tables tables, FoundLog found, boolean formatted) {
+        if (tables.storeId != 0) {
+            found.checkOwner(tables.storeId);
+        }
+        if (tables.storeId == 0 && formatted && !found.exists()) {
+            throw Damage.of(disk, H2File.NAME, "holds no checkpoint, and there is no log");
+        }
+        if (tables.storeId != 0 && !tables.closed && (!found.exists() || (found.isBlank() && tables.reached > 0))) {
+            throw Damage.of(disk, H2File.NAME, "was not closed, and the log that must follow it is missing");
+        }
+        if (found.lastSequence() < tables.reached) {
+            String ends = "reaches entry " + tables.reached + ", but the log ends at entry " + found.lastSequence();
+            throw Damage.of(disk, H2File.NAME, ends);
+        }
+    }
+
+    private static void recover(Contents contents, FoundLog found, CommitLog log) throws IOException {
+        // Gives the new segment a first entry, so that even a log that was absent says where it stands.
+        log.append(new byte[0], 0, true);
+        contents.tables.closed = false;
+        contents.tables.discardSpilled();
+        found.replay((sequence, bytes) -> {
+            contents.beginEntry(sequence);
+            Decoder in = new Decoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+            while (in.remaining() > 0) {
+                contents.apply(Formats.readEffect(in));
+            }
+            if (contents.isOverBudget()) {
+                contents.checkpoint(sequence);
+            }
+        });
+        contents.beginEntry(log.lastSequence());
+        contents.checkpoint(log.lastSequence());
+        contents.deleteUnheldBodies();
+    }
+
+    @Override
+    public @Nullable String full(Contents contents) {
+        long usable = reserveBytes == 0 ? 0 : disk.usableBytes();
+        return usable >= reserveBytes
+                ? null
+                : "The disk of " + disk.describe("") + " has " + usable + " bytes free, less than the "
+                        + Setting.DISK_RESERVE.key() + " of " + reserveBytes + ". Receive messages or free some space.";
+    }
+
+    @Override
+    public Refusal explain(Throwable failure) {
+        if (failure instanceof Refusal refusal && refusal.code() != ErrorCode.MALFORMED && !opened) {
+            return refusal;
+        }
+        if (!isDiskFault(failure) && isCorruption(failure)) {
+            return unreadable(failure);
+        }
+        String what = opened
+                ? "The store in " + disk.describe("") + " has stopped: "
+                : "Cannot open the data directory " + disk.describe("") + ": ";
+        String advice = opened ? ". What was confirmed is safe; mend the cause and start again." : ".";
+        return new Refusal(ErrorCode.STORE_FAILED, what + reason(failure) + advice, failure);
+    }
+
+    private Refusal unreadable(Throwable failure) {
+        return Damage.of(disk, H2File.NAME, "cannot be read (" + reason(failure) + ")", failure);
+    }
+
+    private static boolean isCorruption(Throwable failure) {
+        if (failure instanceof MVStoreException h2) {
+            return h2.getErrorCode() == DataUtils.ERROR_FILE_CORRUPT
+                    || h2.getErrorCode() == DataUtils.ERROR_CHUNK_NOT_FOUND
+                    || h2.getErrorCode() == DataUtils.ERROR_READING_FAILED;
+        }
+        return failure instanceof Refusal refusal && refusal.code() == ErrorCode.MALFORMED;
+    }
+
+    private static boolean isDiskFault(Throwable failure) {
+        Throwable root = root(failure);
+        return root instanceof IOException && !(root instanceof EOFException);
+    }
+
+    private static String reason(Throwable failure) {
+        Throwable root = root(failure);
+        String reason = root instanceof AccessDeniedException
+                ? "no permission to write " + root.getMessage()
+                : root instanceof IOException && root.getMessage() != null ? root.getMessage() : failure.toString();
+        return Text.printable(reason);
+    }
+
+    /** Returns the first fault of input or output among the causes, or else the last cause. */
+    private static Throwable root(Throwable failure) {
+        return failure instanceof IOException || failure.getCause() == null ? failure : root(failure.getCause());
+    }
+
+    @Override
+    public void close() throws IOException {
+        CommitLog openLog = log;
+        H2File openFile = file;
+        try (openLog;
+                openFile) {
+            // Each is closed even if the other fails.
+        } finally {
+            disk.unlock();
+        }
+    }
+}

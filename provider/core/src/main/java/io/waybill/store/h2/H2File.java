@@ -1,0 +1,100 @@
+package io.waybill.store.h2;
+
+import io.waybill.store.disk.DiskFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.jspecify.annotations.Nullable;
+
+/** The MVStore, in a file or on the heap. An empty one is opened at its first write, since loading H2 takes time. */
+final class H2File implements Closeable {
+    static final String NAME = "waybill.mv.db";
+    static final int VERSIONS_KEPT = 2;
+
+    private static final int HEADER_BYTES = 2 * OrderedChannel.BLOCK_BYTES;
+
+    private final @Nullable DiskFile file;
+    private final long cacheBytes;
+    private @Nullable MVStore store;
+
+    /** Takes over {@code file}, which is null for a store on the heap. */
+    H2File(@Nullable DiskFile file, long cacheBytes) {
+        this.file = file;
+        this.cacheBytes = cacheBytes;
+    }
+
+    /** Opens the file if it holds more than H2's header, which a crash may have left half written. */
+    void openIfUsed() throws IOException {
+        if (file != null && file.size() > HEADER_BYTES) {
+            store = OrderedPath.openStore(file, cacheBytes);
+        }
+    }
+
+    boolean hasMap(String name) {
+        return store != null && store.hasMap(name);
+    }
+
+    MVMap<byte[], byte[]> map(String name) {
+        if (store == null) {
+            store = create();
+        }
+        return Table.openMap(store, name);
+    }
+
+    private MVStore create() {
+        if (file == null) {
+            MVStore onHeap = new MVStore.Builder().open();
+            onHeap.setVersionsToKeep(0);
+            return onHeap;
+        }
+        try {
+            file.truncate(0);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return OrderedPath.openStore(file, cacheBytes);
+    }
+
+    long unsavedBytes() {
+        return store == null ? 0 : store.getUnsavedMemory();
+    }
+
+    /** Writes and syncs all changes. */
+    void commit() {
+        Objects.requireNonNull(store).commit();
+    }
+
+    /** Returns the bytes of the file that compaction would give back, or 0 if they are not worth the work. */
+    long reclaimableBytes(boolean idle) {
+        return store == null || file == null ? 0 : Compaction.reclaimableBytes(store, idle);
+    }
+
+    /** Returns how many calls of {@link #compact} should be enough. */
+    long compactionSteps(long stepBytes) {
+        return Compaction.steps(Objects.requireNonNull(store), stepBytes);
+    }
+
+    /** Does one step of compaction. It commits, so it must follow a commit directly. */
+    void compact(long stepBytes, boolean idle) {
+        Compaction.step(Objects.requireNonNull(store), stepBytes, idle);
+    }
+
+    /** Marks the file as closed in good order. */
+    void finish() {
+        Objects.requireNonNull(store).close();
+    }
+
+    /** Releases the file and writes nothing. */
+    @Override
+    public void close() throws IOException {
+        if (store != null) {
+            store.closeImmediately();
+        }
+        if (file != null) {
+            file.close();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.waybill.store.h2;
+
+import io.waybill.settings.Setting;
+import io.waybill.settings.Settings;
+import io.waybill.store.Due;
+import io.waybill.store.Effect;
+import io.waybill.store.Page;
+import io.waybill.store.Recovered;
+import io.waybill.store.Scan;
+import io.waybill.store.Store;
+import io.waybill.store.disk.Disk;
+import io.waybill.store.disk.LocalDisk;
+import io.waybill.store.disk.StoreThreads;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The store: a commit log in front of H2's MVStore. */
+public final class H2Store implements Store {
+    private final Keeper keeper;
+    private final Committer committer;
+
+    private H2Store(Medium medium, Settings settings) {
+        keeper = new Keeper(medium, Budget.of(settings));
+        committer = keeper.open();
+    }
+
+    /**
+     * Opens the store in {@code directory}, creating both if they are missing.
+     *
+     * @throws Refusal if the directory is locked, damaged, of a newer format or not usable
+     */
+    public static Store open(Path directory, Settings settings) {
+        return open(new LocalDisk(directory), settings);
+    }
+
+    /** Opens the store on a disk of the caller's making. */
+    public static Store open(Disk disk, Settings settings) {
+        return new H2Store(new DataDirectory(disk, settings.get(Setting.DISK_RESERVE)), settings);
+    }
+
+    /** Returns an empty store on the heap. It is full at half of the heap's limit. */
+    public static Store inMemory(Settings settings) {
+        return new H2Store(new Heap(), settings);
+    }
+
+    @Override
+    public Recovered recovered() {
+        return keeper.recovered();
+    }
+
+    @Override
+    public void start(Listener listener) {
+        committer.reportTo(listener);
+        keeper.reportTo(listener);
+    }
+
+    @Override
+    public void append(List<Effect> batch) {
+        committer.submit(batch);
+    }
+
+    @Override
+    public void scan(Scan scan, Consumer<Page> done) {
+        read(reads -> done.accept(reads.scan(scan)));
+    }
+
+    @Override
+    public void due(long fromMs, long fromKey, long nowMs, int maxRows, Consumer<Due> done) {
+        read(reads -> done.accept(reads.due(fromMs, fromKey, nowMs, maxRows)));
+    }
+
+    @Override
+    public void piece(long bodyId, int index, Consumer<Optional<byte[]>> done) {
+        read(reads -> done.accept(reads.piece(bodyId, index)));
+    }
+
+    private void read(Read read) {
+        committer.submit(read);
+    }
+
+    @Override
+    public @Nullable String full() {
+        return keeper.full();
+    }
+
+    @Override
+    public void close() {
+        committer.close();
+        Thread caller = Thread.currentThread();
+        if (!caller.equals(keeper.thread()) && !caller.equals(committer.thread())) {
+            StoreThreads.join(keeper.thread());
+        }
+    }
+
+    @Override
+    public void abandon() {
+        keeper.stop();
+        close();
+    }
+}

@@ -1,0 +1,127 @@
+package io.waybill.store.h2;
+
+import io.waybill.store.Deliveries;
+import io.waybill.store.Effect;
+import io.waybill.store.Row;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The net changes to rows that the tables do not have yet. A row that comes and goes between flushes ends here. */
+final class PendingRows {
+    /** What is to be done to one row, in the order of the fields. */
+    static final class Change {
+        final long key;
+        final boolean durable;
+        boolean remove;
+
+        @Nullable
+        Row put;
+
+        @Nullable
+        Deliveries deliveries;
+
+        private Change(long key, boolean durable) {
+            this.key = key;
+            this.durable = durable;
+        }
+    }
+
+    private final Tables tables;
+    private final RowWriter writer;
+
+    /** By queue and then by key, in the order of arrival, which is nearly that of the keys. */
+    private final Map<Long, Map<Long, Change>> queues = new LinkedHashMap<>();
+
+    private final Set<Long> timedQueues = new LinkedHashSet<>();
+    private long bytes;
+
+    PendingRows(Tables tables, Lookups lookups) {
+        this.tables = tables;
+        this.writer = new RowWriter(tables, lookups);
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void put(Row row) {
+        Change change = change(row.queueId(), row.key(), row.durable());
+        bytes += Weights.of(row) - Weights.of(change.put);
+        change.put = row;
+        if (row.dueAtMs() != Row.NEVER) {
+            timedQueues.add(row.queueId());
+        }
+    }
+
+    void remove(long queueId, long key, boolean durable) {
+        if (Row.sequence(key) > tables.highestId) {
+            Map<Long, Change> changes = queues.get(queueId);
+            Change undone = changes == null ? null : changes.remove(key);
+            bytes -= undone == null ? 0 : Weights.EFFECT + Weights.of(undone.put);
+        } else {
+            Change change = change(queueId, key, durable);
+            bytes -= Weights.of(change.put);
+            change.remove = true;
+            change.put = null;
+            change.deliveries = null;
+        }
+    }
+
+    void setDeliveries(Effect.SetDeliveries set) {
+        change(set.queueId(), set.key(), set.durable()).deliveries = set.deliveries();
+    }
+
+    private Change change(long queueId, long key, boolean durable) {
+        Map<Long, Change> changes = queues.get(queueId);
+        if (changes == null) {
+            changes = new LinkedHashMap<>();
+            queues.put(queueId, changes);
+            bytes += Weights.EFFECT;
+        }
+        Long boxed = key;
+        Change change = changes.get(boxed);
+        if (change == null) {
+            change = new Change(key, durable);
+            changes.put(boxed, change);
+            bytes += Weights.EFFECT;
+        }
+        return change;
+    }
+
+    /** Brings the tables up to date for one queue, and returns whether it had any change waiting. */
+    boolean flush(long queueId) {
+        Map<Long, Change> changes = queues.remove(queueId);
+        if (changes == null) {
+            return false;
+        }
+        timedQueues.remove(queueId);
+        bytes -= Weights.EFFECT;
+        for (Iterator<Change> waiting = changes.values().iterator(); waiting.hasNext(); ) {
+            Change change = waiting.next();
+            waiting.remove();
+            bytes -= Weights.EFFECT + Weights.of(change.put);
+            writer.write(queueId, change);
+        }
+        writer.finishQueue(queueId);
+        return true;
+    }
+
+    /** Flushes the queues that may add to the index of due times. */
+    void flushTimed() {
+        while (!timedQueues.isEmpty()) {
+            flush(timedQueues.iterator().next());
+        }
+    }
+
+    void flushAll() {
+        // In the table's order, so that queues which share a page change it together.
+        for (long queueId : new TreeSet<>(queues.keySet())) {
+            flush(queueId);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package io.waybill.store.h2;
+
+import io.waybill.codec.Decoder;
+import io.waybill.codec.Encoder;
+import io.waybill.store.disk.Damage;
+import io.waybill.store.disk.Disk;
+import java.util.ArrayList;
+import java.util.List;
+
+/** All tables, and the record of how far into the log they reach. docs/storage.md gives their keys and values. */
+final class Tables {
+    /** The tables that exist twice: for what is durable, and for what was spilled and start-up discards. */
+    record Side(boolean durable, Table rows, Table deliveries, Table due, Table totals, Table pieces, Table holds) {
+        Side(H2File file, boolean durable, String prefix) {
+            this(
+                    durable,
+                    new Table(file, prefix + "rows"),
+                    new Table(file, prefix + "deliveries"),
+                    new Table(file, prefix + "due"),
+                    new Table(file, prefix + "totals"),
+                    new Table(file, prefix + "pieces"),
+                    new Table(file, prefix + "holds"));
+        }
+
+        List<Table> all() {
+            return List.of(rows, deliveries, due, totals, pieces, holds);
+        }
+    }
+
+    private static final byte[] CHECKPOINT = Keys.of(0);
+
+    final Side durable;
+    final Side spilled;
+    final Table outstanding;
+    final Table unheld;
+    final Table records;
+    final Table lookups;
+
+    /** Zero until the store has a log. */
+    long storeId;
+
+    /** Every entry up to this one is in the tables. */
+    long position;
+
+    /** Entries up to this one may be there in part. Replaying them again does no harm. */
+    long reached;
+
+    /** No row or body with a higher number has ever been in the tables. */
+    long highestId;
+
+    /** Whether the store was closed, so that it needs no log. */
+    boolean closed;
+
+    private final H2File file;
+    private final long checkpointBytes;
+    private final Table checkpoint;
+    private final List<Table> counted = new ArrayList<>();
+
+    Tables(H2File file, Budget budget) {
+        this.file = file;
+        checkpointBytes = budget.checkpointBytes();
+        durable = new Side(file, true, "");
+        spilled = new Side(file, false, "spilled.");
+        outstanding = new Table(file, "outstanding");
+        unheld = new Table(file, "unheld");
+        records = new Table(file, "records");
+        lookups = new Table(file, "spilled.lookups");
+        checkpoint = new Table(file, "checkpoint");
+        counted.addAll(durable.all());
+        counted.addAll(List.of(outstanding, unheld, records));
+    }
+
+    Side side(boolean isDurable) {
+        return isDurable ? durable : spilled;
+    }
+
+    /** Reads the last checkpoint. H2 has no checksum on its list of tables, so their sizes are held against ours. */
+    void load(Disk disk) {
+        byte[] stored = checkpoint.get(CHECKPOINT);
+        Decoder in = stored == null ? null : new Decoder(stored);
+        if (in != null) {
+            FormatFile.checkVersion(disk, in.getVarInt());
+            storeId = in.getLong();
+            position = in.getVarLong();
+            reached = in.getVarLong();
+            highestId = in.getVarLong();
+            closed = in.getBoolean();
+        }
+        for (Table table : counted) {
+            long expected = in == null ? 0 : in.getVarLong();
+            if (table.size() != expected) {
+                String counts = table.size() + " records in its table " + table.name() + " instead of " + expected;
+                throw Damage.of(disk, H2File.NAME, "has " + counts);
+            }
+        }
+    }
+
+    boolean needsCommit() {
+        return file.unsavedBytes() >= checkpointBytes;
+    }
+
+    /** Keeps memory bounded while many pages change. The tables must agree with each other, and no walk be open. */
+    void commitIfNeeded() {
+        if (needsCommit()) {
+            commit();
+        }
+    }
+
+    void commit() {
+        Encoder out = new Encoder(96).putVarLong(FormatFile.VERSION).putLong(storeId);
+        out.putVarLong(position).putVarLong(reached).putVarLong(highestId).putBoolean(closed);
+        for (Table table : counted) {
+            out.putVarLong(table.size());
+        }
+        checkpoint.put(CHECKPOINT, out.toByteArray());
+        file.commit();
+    }
+
+    void discardSpilled() {
+        for (Table table : spilled.all()) {
+            table.clear();
+        }
+        lookups.clear();
+    }
+
+    /** Returns about how much heap the messages added since opening take, if the tables have no file. */
+    long heapBytes() {
+        long entries = durable.rows.size() + spilled.rows.size() + durable.pieces.size() + spilled.pieces.size();
+        return entries * Weights.EFFECT
+                + durable.rows.addedBytes()
+                + spilled.rows.addedBytes()
+                + durable.pieces.addedBytes()
+                + spilled.pieces.addedBytes();
+    }
+}

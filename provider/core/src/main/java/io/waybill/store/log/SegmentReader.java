@@ -1,0 +1,92 @@
+package io.waybill.store.log;
+
+import io.waybill.store.disk.Disk;
+import io.waybill.store.disk.DiskFile;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the frames of one segment. */
+final class SegmentReader implements Closeable {
+    private static final int WINDOW_BYTES = 1 << 18;
+
+    final Segment segment;
+    private final DiskFile file;
+    private final long size;
+    private ByteBuffer window = ByteBuffer.allocate(0);
+    private long windowStart;
+
+    private SegmentReader(Segment segment, DiskFile file) throws IOException {
+        this.segment = segment;
+        this.file = file;
+        this.size = file.size();
+    }
+
+    static SegmentReader open(Disk disk, long number) throws IOException {
+        DiskFile file = disk.open(Segment.name(number));
+        try {
+            return new SegmentReader(Segment.read(disk, number, file), file);
+        } catch (IOException | RuntimeException failure) {
+            file.close();
+            throw failure;
+        }
+    }
+
+    @Nullable
+    Frame frame(long position) throws IOException {
+        return Frame.read(view(position, Frame.BYTES), segment, position);
+    }
+
+    /** Returns the entry of the frame at {@code position}, valid until the next call, or null if it is not whole. */
+    @Nullable
+    ByteBuffer entry(long position, Frame frame) throws IOException {
+        ByteBuffer bytes = view(position + Frame.BYTES, frame.length());
+        boolean whole = bytes.remaining() == frame.length()
+                && Segment.checksum(bytes.array(), bytes.arrayOffset() + bytes.position(), frame.length())
+                        == frame.checksum();
+        return whole ? bytes : null;
+    }
+
+    /** Returns whether a frame from {@code position} on was written after entry {@code sequence} had been synced. */
+    boolean provesDurable(long sequence, long position) throws IOException {
+        long at = position;
+        while (at + Frame.BYTES <= size) {
+            ByteBuffer bytes = view(at, WINDOW_BYTES);
+            for (int i = bytes.position(); i + Frame.BYTES <= bytes.limit(); i += Frame.ALIGNMENT) {
+                long ahead = bytes.getLong(i) - sequence;
+                if (ahead > 0 && ahead <= Integer.MAX_VALUE) {
+                    Frame frame = Frame.read(bytes.slice(i, Frame.BYTES), segment, at);
+                    if (frame != null && frame.groupStart() > sequence) {
+                        return true;
+                    }
+                }
+                at += Frame.ALIGNMENT;
+            }
+        }
+        return false;
+    }
+
+    /** Returns {@code length} bytes from {@code position}, or as many as the file holds. */
+    private ByteBuffer view(long position, int length) throws IOException {
+        long left = Math.max(0, size - position);
+        int wanted = (int) Math.min(length, left);
+        if (position < windowStart || position + wanted > windowStart + window.limit()) {
+            int filled = (int) Math.min(Math.max(wanted, WINDOW_BYTES), left);
+            window = window.capacity() < filled ? ByteBuffer.allocate(filled) : window;
+            file.read(position, window.clear().limit(filled));
+            if (window.hasRemaining()) {
+                throw new EOFException(segment.name() + " shrank while it was read");
+            }
+            windowStart = position;
+        }
+        int start = (int) (position - windowStart);
+        return window.duplicate().position(start).limit(start + wanted);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}
