@@ -14,5 +14,7 @@
 
   <modules>
     <module>core</module>
+    <module>benchmarks/artemis</module>
+    <module>benchmarks</module>
   </modules>
 </project>

@@ -1,0 +1,75 @@
+package io.waybill.benchmarks;
+
+import io.waybill.benchmarks.provider.Provider;
+import io.waybill.benchmarks.provider.Setup.Need;
+import io.waybill.benchmarks.workload.Effort;
+import io.waybill.benchmarks.workload.Row;
+import java.util.Locale;
+
+/** One provider's place in one row of a table, and the conditions under which it runs. */
+record Cell(Row row, Transport transport, Provider provider) {
+    /** Returns a constant's name as the command line and the tables spell it. */
+    static String label(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    String name() {
+        return label(row) + "-" + label(transport) + "-" + label(provider);
+    }
+
+    boolean applies() {
+        boolean ours = provider == Provider.WAYBILL;
+        return switch (row) {
+            case FIRST -> transport == Transport.EMBEDDED;
+            case TLS -> transport == Transport.TCP;
+            case ACKS, QUEUES_10, IDLE -> ours;
+            case DEEP_500K, DEEP_5M -> ours && transport == Transport.EMBEDDED;
+            case CROWD -> ours && transport == Transport.TCP;
+            default -> true;
+        };
+    }
+
+    /** Returns the cell whose trials give this one's figure. Waybill has no lax way to acknowledge. */
+    Cell measuredAs() {
+        if (provider != Provider.WAYBILL) {
+            return this;
+        }
+        return switch (row) {
+            case AUTO_ACK_LAX -> in(Row.AUTO_ACK);
+            case CLIENT_ACK_LAX -> in(Row.CLIENT_ACK);
+            default -> this;
+        };
+    }
+
+    Cell in(Row other) {
+        return new Cell(other, transport, provider);
+    }
+
+    Need need() {
+        return switch (row) {
+            case ASYNC -> Need.ASYNC_SEND;
+            case AUTO_ACK, CLIENT_ACK -> Need.STRICT_ACKNOWLEDGMENTS;
+            case CONNECT -> Need.USERS;
+            case TLS -> Need.TLS;
+            default -> Need.NOTHING;
+        };
+    }
+
+    /** Returns the heap of the JVM that holds the broker. */
+    String brokerHeap(String usual) {
+        return switch (row) {
+            case DEEP_500K, DEEP_5M -> "256m";
+            case CROWD -> "512m";
+            default -> usual;
+        };
+    }
+
+    /** Latency has to meet checkpoints, and idle time is counted in coarse ticks, so both are measured for longer. */
+    Effort effort(Effort usual) {
+        return switch (row) {
+            case LATENCY -> usual.longer(12);
+            case IDLE -> usual.longer(4);
+            default -> usual;
+        };
+    }
+}

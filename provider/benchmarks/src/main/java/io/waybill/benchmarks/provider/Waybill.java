@@ -1,0 +1,62 @@
+package io.waybill.benchmarks.provider;
+
+import io.waybill.benchmarks.provider.Setup.Need;
+import io.waybill.benchmarks.workload.Job;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import java.util.StringJoiner;
+import javax.naming.Context;
+import javax.naming.NamingException;
+
+/** Waybill with its default settings. */
+@SuppressWarnings("BanJNDI") // The names are constants, and the context is the provider's own.
+final class Waybill extends Product {
+    private static final String JNDI = "io.waybill.jndi.WaybillInitialContextFactory";
+
+    static Product product() {
+        return new Waybill();
+    }
+
+    /** A queue manager opens with its first connection, and stays open. */
+    @Override
+    public void start(Setup setup) throws JMSException, NamingException {
+        if (!setup.isEmbedded()) {
+            ConnectionFactory factory =
+                    (ConnectionFactory) context(JNDI, queueManager(setup)).lookup("ConnectionFactory");
+            if (setup.need() == Need.USERS) {
+                factory.createConnection(Job.USER, Job.PASSWORD).close();
+            } else {
+                factory.createConnection().close();
+            }
+        }
+    }
+
+    @Override
+    public Context names(Setup setup) throws NamingException {
+        if (setup.isEmbedded()) {
+            return context(JNDI, queueManager(setup));
+        }
+        return setup.need() == Need.TLS
+                ? context(JNDI, "waybills://" + setup.address() + "?" + store("tlsTrust", "tlsTrustPassword", setup))
+                : context(JNDI, "waybill://" + setup.address());
+    }
+
+    private static String queueManager(Setup setup) {
+        StringJoiner settings = new StringJoiner("&", "?", "").setEmptyValue("");
+        if (!setup.isEmbedded()) {
+            settings.add("listen=" + setup.address());
+        }
+        if (setup.need() == Need.USERS) {
+            settings.add("user." + Job.USER + ".password=" + Job.PASSWORD);
+            settings.add("user." + Job.USER + ".roles=all&role.all.send=*&role.all.receive=*&role.all.create=*");
+        }
+        if (setup.need() == Need.TLS) {
+            settings.add(store("tlsCertificate", "tlsPassword", setup));
+        }
+        return "waybill:file:" + setup.data() + settings;
+    }
+
+    private static String store(String fileKey, String passwordKey, Setup setup) {
+        return fileKey + "=" + setup.keyStore() + "&" + passwordKey + "=" + Setup.KEY_STORE_PASSWORD;
+    }
+}
