@@ -45,6 +45,84 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <!-- An application's own H2 must not replace the version that the store was tested with. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>com.h2database:h2</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.h2</pattern>
+                  <shadedPattern>io.waybill.shaded.h2</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <!-- MVStore and what it needs: no SQL, server or JDBC driver. -->
+                  <artifact>com.h2database:h2</artifact>
+                  <includes>
+                    <include>org/h2/mvstore/*</include>
+                    <include>org/h2/mvstore/cache/*</include>
+                    <include>org/h2/mvstore/type/*</include>
+                    <include>org/h2/compress/Compress*</include>
+                    <include>org/h2/api/ErrorCode.class</include>
+                    <include>org/h2/engine/Constants.class</include>
+                    <include>org/h2/engine/SysProperties.class</include>
+                    <include>org/h2/jdbc/JdbcException.class</include>
+                    <include>org/h2/jdbc/JdbcSQL*Exception.class</include>
+                    <include>org/h2/message/DbException.class</include>
+                    <include>org/h2/security/AES.class</include>
+                    <include>org/h2/security/BlockCipher.class</include>
+                    <include>org/h2/security/SHA256.class</include>
+                    <include>org/h2/store/fs/*</include>
+                    <include>org/h2/store/fs/disk/*</include>
+                    <include>org/h2/store/fs/encrypt/*</include>
+                    <include>org/h2/util/Bits.class</include>
+                    <include>org/h2/util/IOUtils.class</include>
+                    <include>org/h2/util/MathUtils.class</include>
+                    <include>org/h2/util/MemoryEstimator.class</include>
+                    <include>org/h2/util/SortedProperties.class</include>
+                    <include>org/h2/util/StringUtils.class</include>
+                    <include>org/h2/util/Utils.class</include>
+                    <include>org/h2/util/Utils$*</include>
+                  </includes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                  <file>${project.basedir}/../../NOTICE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../../LICENSE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Without this, a second build would shade the jar that the first one left. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <!-- Runs one Jazzer target in place of the tests: see docs/conformance.md. -->
