@@ -34,6 +34,11 @@ public final class WaybillObjectMessage extends WaybillMessage implements Object
         return body.length == 0 ? null : ObjectReader.read(body, snapshot == null ? trusted : null);
     }
 
+    /** Returns a copy of the body as it was serialised, for a tool that must not run the code in it. */
+    public byte[] serialisedBody() throws JMSException {
+        return encodedBody().clone();
+    }
+
     @Override
     BodyType bodyType() {
         return BodyType.OBJECT;
