@@ -67,12 +67,7 @@ public final class NetworkListener implements AutoCloseable {
      */
     public static NetworkListener start(Endpoint endpoint, Users users, Settings settings) {
         InetSocketAddress address = resolve(settings.get(Setting.LISTEN));
-        boolean secure = Tls.isConfigured(settings);
-        if (secure && settings.get(Setting.TLS_CERTIFICATE).isEmpty()) {
-            throw new Refusal(ErrorCode.BAD_SETTING, "A server that uses TLS needs the setting 'tlsCertificate'.");
-        }
-        checkExposure(address, users, secure || settings.get(Setting.PLAINTEXT));
-        Tls tls = secure ? new Tls(settings) : null;
+        Tls tls = protection(address, users, settings);
         Premises premises = new Premises(
                 endpoint,
                 new Door(users, settings.get(Setting.MAX_CONNECTIONS)),
@@ -81,6 +76,26 @@ public final class NetworkListener implements AutoCloseable {
                 settings.get(Setting.LOGIN_TIMEOUT).toMillis(),
                 FrameSocket.silenceMs(settings.get(Setting.HEARTBEAT_TIMEOUT)));
         return new NetworkListener(premises, tls, address);
+    }
+
+    /** Refuses what {@link #start} would refuse of these settings, without opening the port. */
+    public static void check(Users users, Settings settings) {
+        protection(resolve(settings.get(Setting.LISTEN)), users, settings);
+    }
+
+    private static @Nullable Tls protection(InetSocketAddress address, Users users, Settings settings) {
+        boolean secure = Tls.isConfigured(settings);
+        if (secure && settings.get(Setting.TLS_CERTIFICATE).isEmpty()) {
+            throw new Refusal(ErrorCode.BAD_SETTING, "A server that uses TLS needs the setting 'tlsCertificate'.");
+        }
+        checkExposure(address, users, secure || settings.get(Setting.PLAINTEXT));
+        return secure ? new Tls(settings) : null;
+    }
+
+    /** Parses a value of {@code listen}: a host, a port, both or neither. Throws {@link IllegalArgumentException}. */
+    public static WaybillUrl.Endpoint endpoint(String listen) {
+        boolean portOnly = !listen.isEmpty() && listen.chars().allMatch(Character::isDigit);
+        return WaybillUrl.endpoint(portOnly ? DEFAULT_HOST + ":" + listen : listen.isEmpty() ? DEFAULT_HOST : listen);
     }
 
     /** Returns the address, with the port that was chosen if the setting said 0. */
@@ -100,10 +115,8 @@ public final class NetworkListener implements AutoCloseable {
     }
 
     private static InetSocketAddress resolve(String listen) {
-        boolean portOnly = !listen.isEmpty() && listen.chars().allMatch(Character::isDigit);
         try {
-            WaybillUrl.Endpoint named = WaybillUrl.endpoint(
-                    portOnly ? DEFAULT_HOST + ":" + listen : listen.isEmpty() ? DEFAULT_HOST : listen);
+            WaybillUrl.Endpoint named = endpoint(listen);
             return new InetSocketAddress(InetAddress.getByName(named.host()), named.port());
         } catch (IllegalArgumentException | UnknownHostException bad) {
             throw new Refusal(
