@@ -48,7 +48,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- An application's own H2 must not replace the version that the store was tested with. -->
+        <!-- An application's own H2 or Netty must not replace the version that Waybill was tested with. -->
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -59,12 +59,17 @@
               <artifactSet>
                 <includes>
                   <include>com.h2database:h2</include>
+                  <include>io.netty:*</include>
                 </includes>
               </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>org.h2</pattern>
                   <shadedPattern>io.waybill.shaded.h2</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.netty</pattern>
+                  <shadedPattern>io.waybill.shaded.io.netty</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -96,6 +101,12 @@
                     <include>org/h2/util/StringUtils.class</include>
                     <include>org/h2/util/Utils.class</include>
                     <include>org/h2/util/Utils$*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>io.netty:*</artifact>
+                  <includes>
+                    <include>io/netty/**</include>
                   </includes>
                 </filter>
               </filters>
