@@ -26,6 +26,8 @@ import javax.crypto.spec.PBEKeySpec;
 /** The certificates and the private key in a PEM file. Java 17 reads neither a mixed file nor a key. */
 final class Pem {
     private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]+)-----(.*?)-----END", Pattern.DOTALL);
+    private static final String OLD_CIPHER =
+            "its key is encrypted in a way that Java cannot read; convert it with 'openssl pkcs8 -topk8 -v2 aes256'";
     private static final int INTEGER = 0x02;
     private static final int OCTET_STRING = 0x04;
     private static final int SEQUENCE = 0x30;
@@ -56,16 +58,15 @@ final class Pem {
     }
 
     /** Returns the private half of {@code certified}, from PKCS#8 or from OpenSSL's older RSA and EC forms. */
-    PrivateKey privateKey(PublicKey certified, char[] password) throws GeneralSecurityException, IOException {
+    PrivateKey privateKey(PublicKey certified, char[] password) throws GeneralSecurityException {
         for (Matcher block = BLOCK.matcher(text); block.find(); ) {
             if (block.group(2).contains("Proc-Type")) {
-                throw new GeneralSecurityException(
-                        "its key is encrypted in an obsolete way; convert it with 'openssl pkcs8 -topk8'");
+                throw new GeneralSecurityException(OLD_CIPHER);
             }
             if (block.group(1).endsWith("PRIVATE KEY")) {
                 PKCS8EncodedKeySpec encoded = switch (block.group(1)) {
                     case "PRIVATE KEY" -> new PKCS8EncodedKeySpec(decode(block));
-                    case "ENCRYPTED PRIVATE KEY" -> decrypt(new EncryptedPrivateKeyInfo(decode(block)), password);
+                    case "ENCRYPTED PRIVATE KEY" -> decrypt(decode(block), password);
                     default -> wrap(decode(block), certified);
                 };
                 return matching(encoded, certified);
@@ -78,8 +79,13 @@ final class Pem {
         return Base64.getMimeDecoder().decode(block.group(2));
     }
 
-    private static PKCS8EncodedKeySpec decrypt(EncryptedPrivateKeyInfo encrypted, char[] password)
-            throws GeneralSecurityException {
+    private static PKCS8EncodedKeySpec decrypt(byte[] der, char[] password) throws GeneralSecurityException {
+        EncryptedPrivateKeyInfo encrypted;
+        try {
+            encrypted = new EncryptedPrivateKeyInfo(der);
+        } catch (IOException unsupported) {
+            throw new GeneralSecurityException(OLD_CIPHER, unsupported);
+        }
         // Java 17 names PBES2's cipher only in the text of its parameters.
         String name = encrypted.getAlgName().startsWith("PBEWith")
                 ? encrypted.getAlgName()
