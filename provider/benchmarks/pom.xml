@@ -132,8 +132,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeGroupIds>io.waybill,com.h2database,io.netty</includeGroupIds>
-              <includeTypes>jar</includeTypes>
+              <includeArtifactIds>waybill</includeArtifactIds>
               <overWriteSnapshots>true</overWriteSnapshots>
               <outputDirectory>${project.build.directory}/lib/waybill</outputDirectory>
             </configuration>
