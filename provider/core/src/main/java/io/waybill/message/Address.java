@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A destination as its sender wrote it. */
 public record Address(Kind kind, String name) {
+    /** Begins the name of each temporary destination. No other name may hold a semicolon. */
+    public static final String TEMPORARY_PREFIX = "TEMPORARY$;";
+
     private static final List<Kind> KINDS = List.of(Kind.values());
 
     /** The sorts of destination. Stored by position. */

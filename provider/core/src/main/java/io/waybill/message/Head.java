@@ -92,6 +92,11 @@ public final class Head {
         return (bytes[0] & PERSISTENT) != 0;
     }
 
+    /** Returns whether the message must survive a crash, when sent in a transaction or outside one. */
+    public boolean isDurable(boolean transactional) {
+        return persistent() || (transactional && requests().journal() > 0);
+    }
+
     public int priority() {
         return bytes[1];
     }

@@ -1,5 +1,7 @@
 package io.waybill.protocol;
 
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
 import java.util.UUID;
 
 /**
@@ -8,4 +10,14 @@ import java.util.UUID;
  * @param requestRetentionMs how long after losing a connection it still knows which requests took effect
  * @param incarnation differs after each restart, which loses non-persistent messages and the memory of sending them
  */
-public record Limits(long maxMessageSize, int maxTransactionMessages, long requestRetentionMs, UUID incarnation) {}
+public record Limits(long maxMessageSize, int maxTransactionMessages, long requestRetentionMs, UUID incarnation) {
+    /** Refuses a message that is too large. Both ends check, so that the sender hears at once. */
+    public static void checkSize(long size, long maxMessageSize) {
+        if (size > maxMessageSize) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES,
+                    "The message is larger than the " + maxMessageSize
+                            + " bytes that the setting 'maxMessageSize' allows.");
+        }
+    }
+}

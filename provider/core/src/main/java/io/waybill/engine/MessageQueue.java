@@ -1,0 +1,117 @@
+package io.waybill.engine;
+
+import io.waybill.QueueInfo;
+import io.waybill.QueueSettings;
+import io.waybill.codec.Decoder;
+import io.waybill.codec.Encoder;
+import io.waybill.store.Row;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One queue of any role: its settings, its counts, and the part of it that is in memory. */
+final class MessageQueue {
+    /** What a queue is for. Stored by position. */
+    enum Role {
+        APPLICATION,
+        /** A system queue or a journal: only the queue manager writes to it. */
+        SYSTEM,
+        SUBSCRIPTION,
+        TEMPORARY
+    }
+
+    private static final List<Role> ROLES = List.of(Role.values());
+
+    final long id;
+    final String name;
+    final Role role;
+    final boolean durable;
+    final @Nullable Subscriber subscriber;
+    final Window window = new Window();
+    final Groups groups = new Groups();
+    final List<Receiver> receivers = new ArrayList<>(1);
+    final Attention attention = new Attention();
+    QueueSettings settings;
+
+    long messages;
+    long bytes;
+    long reservedMessages;
+    long reservedBytes;
+    /** How many routed parcels name this queue, so that it must outlive its deletion. */
+    int pins;
+    /** Rows with a lower sequence number have been purged, wherever they still lie. */
+    long purgedBelow;
+
+    long discarded;
+    /** How many purges or deletions have yet to sweep the store. */
+    int sweeps;
+
+    boolean deleted;
+    /** How many messages are backing off, or being tried again after it. */
+    int troubled;
+
+    MessageQueue(
+            long id, String name, Role role, boolean durable, QueueSettings settings, @Nullable Subscriber subscriber) {
+        this.id = id;
+        this.name = name;
+        this.role = role;
+        this.durable = durable;
+        this.settings = settings;
+        this.subscriber = subscriber;
+    }
+
+    boolean hasRoomFor(long size) {
+        return (settings.maxMessages() == 0 || messages + reservedMessages < settings.maxMessages())
+                && (settings.maxBytes() == 0 || bytes + reservedBytes + size <= settings.maxBytes());
+    }
+
+    boolean hasQuota() {
+        return settings.maxMessages() != 0 || settings.maxBytes() != 0;
+    }
+
+    /** Reserves room for one message, or with a negative {@code sign} gives it back. */
+    void reserve(int sign, long size) {
+        reservedMessages += sign;
+        reservedBytes += sign * size;
+    }
+
+    boolean isPurged(long key) {
+        return deleted || Row.sequence(key) < purgedBelow;
+    }
+
+    /** Returns whether so many messages are failing that no new one is handed out. */
+    boolean isHoldingBack() {
+        return troubled >= settings.maxWaiting();
+    }
+
+    QueueInfo info() {
+        return new QueueInfo(name, settings, messages, bytes, receivers.size());
+    }
+
+    byte[] toRecord() {
+        Encoder out = new Encoder(64).putVarLong(id).putString(name).putEnum(role);
+        out.putStrings(settings.toMap()).putBoolean(subscriber != null);
+        if (subscriber != null) {
+            subscriber.write(out);
+        }
+        return out.putVarLong(purgedBelow)
+                .putBoolean(sweeps > 0)
+                .putBoolean(deleted)
+                .toByteArray();
+    }
+
+    static MessageQueue fromRecord(byte[] record) {
+        Decoder in = new Decoder(record);
+        MessageQueue queue = new MessageQueue(
+                in.getVarLong(),
+                in.getString(),
+                in.getEnum(ROLES),
+                true,
+                QueueSettings.of(in.getStrings()),
+                in.getBoolean() ? Subscriber.read(in) : null);
+        queue.purgedBelow = in.getVarLong();
+        queue.sweeps = in.getBoolean() ? 1 : 0;
+        queue.deleted = in.getBoolean();
+        return queue;
+    }
+}

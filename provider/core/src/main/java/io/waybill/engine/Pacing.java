@@ -1,0 +1,60 @@
+package io.waybill.engine;
+
+import io.waybill.protocol.Reply;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a streaming sender back for a moment while its consumers are catching up, which is cheaper than spilling its
+ * messages to the store and reading them again. The moment is short, so a slow consumer never stops a sender.
+ */
+final class Pacing {
+    private static final long LONGEST_PAUSE_MS = 20;
+
+    private final Budget budget;
+    private final Timers uptime;
+    private List<MessageQueue> lastSentTo = List.of();
+
+    Pacing(Budget budget, Timers uptime) {
+        this.budget = budget;
+        this.uptime = uptime;
+    }
+
+    void noteSentTo(List<MessageQueue> queues) {
+        lastSentTo = queues;
+    }
+
+    /** Returns the delayed answer to the streamed send that has just been carried out, or null for no delay. */
+    @Nullable
+    CompletableFuture<Reply> pause() {
+        for (MessageQueue queue : lastSentTo) {
+            if (isBehind(queue, 3)) {
+                CompletableFuture<Reply> resumed = new CompletableFuture<>();
+                queue.attention.pacedSenders.add(resumed);
+                Timers.Timer timer = uptime.timer(() -> resume(queue));
+                timer.armIn(LONGEST_PAUSE_MS);
+                var unused = resumed.thenRun(timer::cancel);
+                return resumed;
+            }
+        }
+        return null;
+    }
+
+    void afterDispatch(MessageQueue queue) {
+        if (!queue.attention.pacedSenders.isEmpty() && !isBehind(queue, 4)) {
+            resume(queue);
+        }
+    }
+
+    private boolean isBehind(MessageQueue queue, int fraction) {
+        View whole = queue.window.whole;
+        return !whole.receivers.isEmpty() && (whole.hasCold() || whole.bytes() > budget.of(whole) / fraction);
+    }
+
+    private static void resume(MessageQueue queue) {
+        List<CompletableFuture<Reply>> paused = List.copyOf(queue.attention.pacedSenders);
+        queue.attention.pacedSenders.clear();
+        paused.forEach(sender -> sender.complete(Reply.DONE));
+    }
+}

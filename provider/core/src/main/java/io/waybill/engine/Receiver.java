@@ -1,0 +1,215 @@
+package io.waybill.engine;
+
+import io.waybill.protocol.Event;
+import io.waybill.protocol.Prefetch;
+import io.waybill.protocol.Reply;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The queue manager's side of one consumer: what it has been sent, and how much more it may be. */
+final class Receiver {
+    private static final int EPOCH_SHIFT = 40;
+
+    final int id;
+    final ClientSession session;
+    final MessageQueue queue;
+    final View view;
+    /** Deliveries that the application is not known to have been handed. */
+    final ArrayDeque<Entry> ahead = new ArrayDeque<>();
+    /** Deliveries that it has been handed, and has not settled. */
+    final ArrayDeque<Entry> begun = new ArrayDeque<>();
+
+    /** How many entries name this as their holder, including those in branches. */
+    int held;
+
+    boolean closed;
+    long nextOvertakeAtMs;
+
+    @Nullable
+    CompletableFuture<Reply> poll;
+
+    private final int prefetch;
+    private final Timers uptime;
+    private int generation;
+    private long lastTag;
+    private long taken;
+    private long aheadBytes;
+    private long begunBytes;
+    private int credit;
+    private long byteCredit;
+    private boolean inLine;
+    private boolean recalled;
+    private long recalledAtMs;
+
+    Receiver(int id, ClientSession session, MessageQueue queue, View view, int prefetch, Timers uptime) {
+        this.uptime = uptime;
+        this.id = id;
+        this.session = session;
+        this.queue = queue;
+        this.view = view;
+        this.prefetch = prefetch;
+        this.lastTag = (long) session.client.epoch << EPOCH_SHIFT;
+    }
+
+    int generation() {
+        return generation;
+    }
+
+    boolean hasCredit() {
+        return credit > 0 && byteCredit > 0;
+    }
+
+    boolean isRecalled() {
+        return recalled;
+    }
+
+    long msSinceRecall() {
+        return uptime.nowMs() - recalledAtMs;
+    }
+
+    boolean isAhead(Entry entry) {
+        return !ahead.isEmpty() && entry.tag >= ahead.getFirst().tag;
+    }
+
+    /** Returns the bytes of the messages that the application has in hand. */
+    long begunBytes() {
+        return begunBytes;
+    }
+
+    /** Notes that the application has been handed the deliveries up to {@code tag}, and returns how many are new. */
+    int advance(long tag) {
+        int count = 0;
+        for (; !ahead.isEmpty() && ahead.getFirst().tag <= tag; count++) {
+            Entry entry = ahead.removeFirst();
+            aheadBytes -= entry.envelope().size();
+            begunBytes += entry.envelope().size();
+            begun.add(entry);
+        }
+        taken += count;
+        return count;
+    }
+
+    /** Moves back the deliveries after {@code tag}, which the client took and then did not hand over. */
+    void retreat(long tag) {
+        while (!begun.isEmpty() && begun.getLast().tag > tag) {
+            ahead.addFirst(release(begun.removeLast()));
+        }
+    }
+
+    /** Moves the deliveries from {@code firstTag} to {@code lastTag} into {@code settled}. */
+    void take(long firstTag, long lastTag, List<Entry> settled) {
+        advance(lastTag);
+        if (begun.isEmpty() || begun.getFirst().tag >= firstTag) {
+            while (!begun.isEmpty() && begun.getFirst().tag <= lastTag) {
+                settled.add(release(begun.removeFirst()));
+            }
+        } else {
+            begun.removeIf(entry -> entry.tag >= firstTag && entry.tag <= lastTag && settled.add(release(entry)));
+        }
+    }
+
+    private Entry release(Entry entry) {
+        begunBytes -= entry.envelope().size();
+        return entry;
+    }
+
+    /** Starts a generation with no credit, and returns the deliveries that the client has dropped. */
+    List<Entry> restart(int newGeneration) {
+        List<Entry> dropped = List.copyOf(ahead);
+        ahead.clear();
+        aheadBytes = 0;
+        generation = newGeneration;
+        taken = 0;
+        recalled = false;
+        withdrawCredit();
+        return dropped;
+    }
+
+    void grantCredit(boolean first) {
+        if (recalled || closed) {
+            return;
+        }
+        credit = Prefetch.window(prefetch, taken) - ahead.size();
+        byteCredit = Prefetch.BYTES - aheadBytes;
+        if (first || !hasCredit()) {
+            leaveLine();
+        }
+        if (!inLine && hasCredit()) {
+            inLine = true;
+            if (first) {
+                view.hungry.addFirst(this);
+            } else {
+                view.hungry.addLast(this);
+            }
+        }
+    }
+
+    private void withdrawCredit() {
+        credit = 0;
+        leaveLine();
+    }
+
+    private void leaveLine() {
+        if (inLine) {
+            view.hungry.remove(this);
+            inLine = false;
+        }
+    }
+
+    /** Asks the client to give back what the application has not begun. */
+    void recall() {
+        if (!recalled && !closed && !ahead.isEmpty()) {
+            recalled = true;
+            recalledAtMs = uptime.nowMs();
+            withdrawCredit();
+            session.outbox.tell(new Event.Recall(id), Effects.OPEN);
+        }
+    }
+
+    /** Records a delivery, sends this consumer to the back of the line, and returns the event for the client. */
+    Event.Delivery deliver(Entry entry, long remainingMs) {
+        entry.tag = ++lastTag;
+        ahead.add(entry);
+        long size = entry.envelope().size();
+        aheadBytes += size;
+        byteCredit -= size;
+        credit--;
+        leaveLine();
+        if (hasCredit()) {
+            inLine = true;
+            view.hungry.addLast(this);
+        }
+        int count = entry.deliveries.count() + 1;
+        return new Event.Delivery(id, generation, entry.tag, entry.envelope(), count, remainingMs, entry.row.durable());
+    }
+
+    void answerPoll() {
+        CompletableFuture<Reply> waiting = poll;
+        if (waiting != null) {
+            poll = null;
+            queue.attention.polling.remove(this);
+            waiting.complete(Reply.DONE);
+        }
+    }
+
+    /** Finds an unsettled delivery, looking at the newest first. */
+    @Nullable
+    Entry find(Predicate<Entry> wanted) {
+        for (Entry entry : ahead) {
+            if (wanted.test(entry)) {
+                return entry;
+            }
+        }
+        for (Iterator<Entry> newest = begun.descendingIterator(); newest.hasNext(); ) {
+            Entry entry = newest.next();
+            if (wanted.test(entry)) {
+                return entry;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,243 @@
+package io.waybill.manager;
+
+import io.waybill.engine.Engine;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.error.Text;
+import io.waybill.network.server.NetworkListener;
+import io.waybill.protocol.Channel;
+import io.waybill.protocol.Connector;
+import io.waybill.protocol.Endpoint;
+import io.waybill.protocol.Event;
+import io.waybill.protocol.Hello;
+import io.waybill.protocol.Limits;
+import io.waybill.protocol.Reply;
+import io.waybill.protocol.Request;
+import io.waybill.security.Users;
+import io.waybill.settings.Setting;
+import io.waybill.settings.Settings;
+import io.waybill.settings.WaybillUrl;
+import io.waybill.store.Store;
+import io.waybill.store.h2.H2Store;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One share of the queue manager at a location. It runs until the last share in the JVM is closed. */
+public final class QueueManager implements Connector {
+    private static final Map<String, Shared> OPEN = new HashMap<>();
+
+    private final Shared shared;
+    private boolean closed;
+
+    /** What the shares of one location have in common. */
+    private static final class Shared {
+        final String location;
+        final Settings settings;
+        final Users users;
+        final RunningEngine engine;
+        final CompletableFuture<Refusal> stopped = new CompletableFuture<>();
+        int shares;
+        boolean stopping;
+
+        @Nullable
+        NetworkListener listener;
+
+        Shared(String location, Settings settings, Users users, RunningEngine engine) {
+            this.location = location;
+            this.settings = settings;
+            this.users = users;
+            this.engine = engine;
+        }
+    }
+
+    private QueueManager(Shared shared) {
+        this.shared = shared;
+        shared.shares++;
+    }
+
+    /**
+     * Opens the queue manager that an embedded URL names, or joins it if this JVM has it open.
+     *
+     * @throws Refusal if the store cannot be opened, or the settings differ from those it runs with
+     * @throws IllegalArgumentException naming a bad setting
+     */
+    public static QueueManager open(WaybillUrl url) {
+        return open(url, InstantSource.system());
+    }
+
+    /** Opens a queue manager whose timers follow {@code clock}. One that is open already keeps its own. */
+    public static QueueManager open(WaybillUrl url, InstantSource clock) {
+        String location = locationOf(url);
+        while (true) {
+            Shared present;
+            synchronized (OPEN) {
+                present = OPEN.get(location);
+                if (present == null) {
+                    Shared started = start(location, url, clock);
+                    OPEN.put(location, started);
+                    return new QueueManager(started);
+                }
+                if (!present.stopping && !present.engine.halted().isDone()) {
+                    refuseConflicts(url, present);
+                    return new QueueManager(present);
+                }
+            }
+            present.stopped.join();
+        }
+    }
+
+    private static String locationOf(WaybillUrl url) {
+        if (!url.scheme().isEmbedded()) {
+            throw new IllegalArgumentException("A queue manager is opened with a waybill:file: or waybill:mem: URL.");
+        }
+        if (url.scheme() == WaybillUrl.Scheme.MEMORY) {
+            return "mem:" + url.location();
+        }
+        try {
+            return new File(url.location()).getCanonicalPath();
+        } catch (IOException bad) {
+            throw new IllegalArgumentException(Text.quote(url.location()) + " is not a usable path.", bad);
+        }
+    }
+
+    private static void refuseConflicts(WaybillUrl url, Shared present) {
+        List<String> conflicts = url.settings().conflictsWith(present.settings);
+        if (!conflicts.isEmpty()) {
+            throw new Refusal(
+                    ErrorCode.BAD_SETTING,
+                    "The queue manager " + Text.quote(present.location) + " is open in this JVM with other values for "
+                            + conflicts + ". Give the same values, or leave these settings out.");
+        }
+    }
+
+    private static Shared start(String location, WaybillUrl url, InstantSource clock) {
+        Settings settings = url.settings();
+        Users users = Users.of(settings);
+        Engine.checkDeclared(DeclaredQueues.of(settings));
+        if (settings.has(Setting.LISTEN)) {
+            NetworkListener.check(users, settings);
+        }
+        Store store = url.scheme() == WaybillUrl.Scheme.MEMORY
+                ? H2Store.inMemory(settings)
+                : H2Store.open(Path.of(location), settings);
+        Shared shared;
+        try {
+            shared = new Shared(
+                    location,
+                    settings,
+                    users,
+                    new RunningEngine(Text.quote(location), store, settings, users.rights(), clock));
+            if (settings.has(Setting.LISTEN)) {
+                shared.listener = NetworkListener.start(shared.engine, users, settings);
+            }
+        } catch (RuntimeException failure) {
+            store.abandon();
+            throw failure;
+        }
+        shared.engine.start();
+        var unused = shared.engine.halted().thenAccept(why -> {
+            if (why.code() == ErrorCode.STORE_FAILED) {
+                // The failure is reported on a store or network thread, which stopping would wait for.
+                Thread stopper = new Thread(() -> stop(shared, false), "waybill-stop");
+                stopper.setDaemon(true);
+                stopper.start();
+            }
+        });
+        return shared;
+    }
+
+    private static void stop(Shared shared, boolean cleanly) {
+        boolean first;
+        synchronized (OPEN) {
+            first = !shared.stopping && (!cleanly || shared.shares == 0);
+            if (!first && !shared.stopping) {
+                return;
+            }
+            shared.stopping = true;
+        }
+        if (!first) {
+            shared.stopped.join();
+            return;
+        }
+        try {
+            // Closed first, so that remote clients see a lost connection and try again.
+            if (shared.listener != null) {
+                shared.listener.close();
+            }
+            shared.engine.stop(cleanly);
+        } finally {
+            synchronized (OPEN) {
+                OPEN.remove(shared.location);
+            }
+            shared.stopped.complete(shared.engine.halted().join());
+        }
+    }
+
+    @Override
+    public Channel connect(@Nullable String user, @Nullable String password, Consumer<Event> events) {
+        Hello hello = new Hello(UUID.randomUUID(), 0, shared.users.authenticate(user, password));
+        Endpoint.Attachment attachment = shared.engine.attach(hello, events);
+        return new Channel() {
+            @Override
+            public void send(int session, Request request, @Nullable CompletableFuture<Reply> answer) {
+                attachment.submit(session, 0, request, answer);
+            }
+
+            @Override
+            public Limits limits() {
+                return shared.engine.limits();
+            }
+
+            @Override
+            public void close() {
+                attachment.detach();
+            }
+        };
+    }
+
+    /** Returns the address that the setting {@code listen} gave it, or null. */
+    public @Nullable InetSocketAddress listeningOn() {
+        return shared.listener == null ? null : shared.listener.address();
+    }
+
+    public boolean isRunning() {
+        return !shared.engine.halted().isDone();
+    }
+
+    /** Completes with the reason once it has stopped and released its files. The code of a failure is STORE_FAILED. */
+    public CompletableFuture<Refusal> stopped() {
+        return shared.stopped.copy();
+    }
+
+    /** Runs all that is due on its clock, and returns when the effects are durable. */
+    public void runTimers() {
+        shared.engine.runTimers();
+    }
+
+    /** Stops it for every sharer, as if its process had been killed. */
+    public void crash() {
+        stop(shared, false);
+    }
+
+    @Override
+    public void close() {
+        synchronized (OPEN) {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            shared.shares--;
+        }
+        stop(shared, true);
+    }
+}
