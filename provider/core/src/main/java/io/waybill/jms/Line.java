@@ -65,6 +65,7 @@ final class Line {
         locked(changed::signalAll);
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
     void awaitChange() {
         changed.awaitUninterruptibly();
     }
