@@ -180,6 +180,14 @@ class RepeatingTest {
     }
 
     @Test
+    void aRunningQueueManagerThatCannotKnowIsBelieved() throws Exception {
+        refuse(Request.PurgeQueue.class, ErrorCode.OUTCOME_UNKNOWN);
+        Refusal refusal = refusalOf(ask(rig.connect(proxy.url()), 0, new Request.PurgeQueue("q")));
+        assertThat(refusal.code()).isEqualTo(ErrorCode.OUTCOME_UNKNOWN);
+        assertThat(endpoint.hellos).hasSize(1);
+    }
+
+    @Test
     void requestsThatWantNoAnswerAreNotKeptWithoutBound() throws Exception {
         Channel channel = rig.connect(proxy.url());
         for (int n = 0; n < 1_100; n++) {

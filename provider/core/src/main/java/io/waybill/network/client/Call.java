@@ -26,7 +26,6 @@ final class Call {
     final @Nullable CompletableFuture<Reply> answer;
 
     boolean confirmed;
-    private boolean doubted;
     private boolean sent;
     private long firstSentMs;
 
@@ -39,20 +38,10 @@ final class Call {
 
     /** Returns whether a request of this kind may need no server once the connection is lost. */
     static boolean endsOrPauses(Request request) {
-        return steersConsumer(request) || request instanceof Request.CloseSession || request instanceof Request.Goodbye;
-    }
-
-    static boolean comesFromStopping(Refusal why) {
-        return why.code() == ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE
-                || why.code() == ErrorCode.STORE_FAILED
-                || why.code() == ErrorCode.OUTCOME_UNKNOWN;
-    }
-
-    /** Returns whether to put the call to the next connection. One that says it cannot know is believed the second time. */
-    boolean deservesAnotherServer(Refusal why) {
-        boolean again = comesFromStopping(why) && (!doubted || why.code() == ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE);
-        doubted = true;
-        return again;
+        return steersConsumer(request)
+                || request instanceof Request.Sync
+                || request instanceof Request.CloseSession
+                || request instanceof Request.Goodbye;
     }
 
     Frame send(boolean numbered) {

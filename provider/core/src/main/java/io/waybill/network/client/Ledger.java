@@ -52,24 +52,26 @@ final class Ledger {
     }
 
     /**
-     * Removes the calls that a lost connection has made moot: those about deliveries, and all up to the closing of a
-     * session or of the connection, unless there is work among them that must still be done.
+     * Removes the calls that a lost connection has made moot: those about deliveries, and those that wait for or close a
+     * session or the connection, unless there is work before them that must still be done.
      */
     List<Call> removeMoot() {
         Set<Integer> working = new HashSet<>();
         Set<Integer> closed = new HashSet<>();
-        boolean leaving = false;
+        Set<Call> moot = new HashSet<>();
         for (Call call : all()) {
-            if (call.request instanceof Request.Goodbye) {
-                leaving = working.isEmpty();
-            } else if (call.request instanceof Request.CloseSession && !working.contains(call.session)) {
+            boolean idle = !working.contains(call.session);
+            if (call.request instanceof Request.Goodbye && working.isEmpty()) {
+                return remove(any -> true);
+            } else if (call.request instanceof Request.CloseSession && idle) {
                 closed.add(call.session);
+            } else if (call.concernsDeliveries() || (call.request instanceof Request.Sync && idle)) {
+                moot.add(call);
             } else if (!call.diesWithConnection() && (call.answer != null || call.request instanceof Request.Send)) {
                 working.add(call.session);
             }
         }
-        boolean all = leaving;
-        return remove(call -> all || closed.contains(call.session) || call.concernsDeliveries());
+        return remove(call -> closed.contains(call.session) || moot.contains(call));
     }
 
     @Nullable

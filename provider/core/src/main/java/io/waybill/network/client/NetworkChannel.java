@@ -196,9 +196,6 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
                 }
                 throw Decoder.malformed("the server answered a request that was not made");
             }
-            if (refusal != null && reconnect && call.deservesAnotherServer(refusal)) {
-                throw refusal;
-            }
             ledger.confirm(call, confirmed);
             holdings.answered(call, refusal == null);
         }

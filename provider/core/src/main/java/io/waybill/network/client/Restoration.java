@@ -34,8 +34,7 @@ final class Restoration {
         unanswered--;
         if (frame instanceof Frame.Failure failure) {
             Refusal why = failure.why();
-            if (!Call.comesFromStopping(why)
-                    && openers.get((int) failure.ticket() - 1).request instanceof Request.OpenConsumer open) {
+            if (openers.get((int) failure.ticket() - 1).request instanceof Request.OpenConsumer open) {
                 endedConsumers.add(new Event.ConsumerEnded(open.consumer(), why));
             } else {
                 throw why;

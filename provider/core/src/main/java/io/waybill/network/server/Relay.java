@@ -6,10 +6,12 @@ import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Outbox;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.Weights;
+import io.waybill.protocol.Channel;
 import io.waybill.protocol.Endpoint;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
+import io.waybill.protocol.Request;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -162,11 +164,12 @@ final class Relay {
         boolean alone = premises.unanswered().decrementAndGet() == 0;
         if (ticket == 0) {
             allowance.give(weight);
-        } else if (failure != null || reply instanceof Reply.Plain) {
+        } else if (failure != null) {
             allowance.give(weight);
-            send(
-                    failure == null ? new Frame.Answer(ticket, reply) : new Frame.Failure(ticket, refusal(failure)),
-                    alone);
+            refuse(ticket, refusal(failure));
+        } else if (reply instanceof Reply.Plain) {
+            allowance.give(weight);
+            send(new Frame.Answer(ticket, reply), alone);
         } else {
             send(new Frame.Answer(ticket, reply), false);
             answeredUnwritten.addAndGet(weight);
@@ -178,13 +181,38 @@ final class Relay {
         }
     }
 
+    /**
+     * A refusal that comes of the queue manager's stopping is withheld, so that the client puts its request to the next
+     * one. It may come before the news of the stop, so one more request finds out whether the connection still lives.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void refuse(long ticket, Refusal why) {
+        Frame refused = new Frame.Failure(ticket, why);
+        if (why.code() != ErrorCode.OUTCOME_UNKNOWN && why.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
+            send(refused, false);
+        } else if (!lost) {
+            CompletableFuture<Reply> alive = new CompletableFuture<>();
+            alive.whenComplete((reply, failure) -> {
+                if (failure == null) {
+                    send(refused, false);
+                } else {
+                    lose(refusal(failure));
+                }
+            });
+            attachment.submit(Channel.CONNECTION, 0, new Request.Sync(), alive);
+        }
+    }
+
     private void pass(Event event) {
         if (event instanceof Event.Lost end) {
-            // What is refused from here on, the client repeats on its next connection.
-            lost = true;
-            dismiss.accept(end.why());
+            lose(end.why());
         } else {
             send(new Frame.Notice(event), false);
         }
+    }
+
+    private void lose(Refusal why) {
+        lost = true;
+        dismiss.accept(why);
     }
 }
