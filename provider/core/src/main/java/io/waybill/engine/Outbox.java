@@ -5,7 +5,8 @@ import io.waybill.error.Refusal;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Reply;
 import java.util.ArrayDeque;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ final class Outbox {
     private final Effects effects;
     private final Consumer<Event> events;
     private final ArrayDeque<Output> waiting = new ArrayDeque<>(4);
-    private final Set<CompletableFuture<Reply>> deferred = new HashSet<>();
+    private final Set<CompletableFuture<Reply>> deferred = Collections.newSetFromMap(new IdentityHashMap<>(2));
     private final Runnable release = this::release;
 
     Outbox(Effects effects, Consumer<Event> events) {
@@ -48,6 +49,7 @@ final class Outbox {
     }
 
     /** Passes on an outcome that the engine completes later, and only once it may be seen. */
+    @SuppressWarnings("CollectionUndefinedEquality") // The set compares by identity.
     void answerLater(@Nullable CompletableFuture<Reply> answer, CompletableFuture<Reply> outcome) {
         if (answer != null) {
             deferred.add(answer);

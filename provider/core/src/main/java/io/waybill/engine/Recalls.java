@@ -28,8 +28,8 @@ final class Recalls {
         if (isAnyRecalled(queue)) {
             queue.attention.awaitingRecalls.add(back);
             bound(back, () -> {
-                queue.attention.awaitingRecalls.remove(back);
                 back.complete(Reply.DONE);
+                queue.attention.awaitingRecalls.removeIf(CompletableFuture::isDone);
             });
         } else {
             back.complete(Reply.DONE);

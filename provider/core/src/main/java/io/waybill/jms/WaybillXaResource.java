@@ -18,12 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One XA session's resource. A transaction manager may call it from any thread, such as its timeout's. */
 final class WaybillXaResource implements XAResource {
-    private static final Refusal TAKEN_AWAY = new Refusal(
-            ErrorCode.XA_RBTIMEOUT,
-            "This session's transaction was rolled back from outside, as by a timeout. It takes no work until its next one starts.",
-            true,
-            null);
-
     private final WaybillSession session;
     private final Line line;
     private final Settlement settlement;
@@ -77,7 +71,7 @@ final class WaybillXaResource implements XAResource {
             await(leave(branch, flags));
         } catch (XAException refused) {
             if (refused.errorCode == XAException.XA_RBTIMEOUT) {
-                line.locked(() -> settlement.fence(TAKEN_AWAY));
+                line.locked(() -> settlement.fence(takenAway()));
             }
             throw refused;
         }
@@ -106,13 +100,21 @@ final class WaybillXaResource implements XAResource {
     private CompletableFuture<Reply> leaveActive(BranchId branch, boolean failed) {
         if (!Thread.currentThread().equals(worker)) {
             // The worker may not know that its transaction is over, and its next send must not escape it.
-            settlement.fence(TAKEN_AWAY);
+            settlement.fence(takenAway());
         }
         active = null;
         worker = null;
         left = branch;
         settlement.setInBranch(false);
         return settlement.settle((receipts, messages) -> new Request.XaEnd(branch, receipts, messages, failed));
+    }
+
+    private static Refusal takenAway() {
+        return new Refusal(
+                ErrorCode.XA_RBTIMEOUT,
+                "This session's transaction was rolled back from outside, as by a timeout. It takes no work until its next one starts.",
+                true,
+                null);
     }
 
     /** An application may close its session before its transaction completes, so the work is handed in now. */
