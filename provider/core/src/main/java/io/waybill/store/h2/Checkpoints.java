@@ -17,6 +17,8 @@ final class Checkpoints {
     /** A power cut can set H2 back by a commit or two, so the log reaches back over this many. */
     private static final int KEPT = H2File.VERSIONS_KEPT + 2;
 
+    private static final long DRAINING_ROWS = 1_000;
+
     private final H2File file;
     private final Contents contents;
     private final CommitLog log;
@@ -25,6 +27,7 @@ final class Checkpoints {
     private long sequence;
     private long loggedBytes;
     private long steps;
+    private long rowsBefore;
     private boolean changed;
     private long alarmAtNs = inOneInterval();
 
@@ -70,19 +73,23 @@ final class Checkpoints {
             takeWhileBusy();
         } else if (settlingSteps > 0) {
             take(true);
-            if (--settlingSteps == 0 && file.reclaimableBytes(true) > 0) {
+            if (--settlingSteps == 0 && file.isWasteful(true)) {
                 compactionSteps = file.compactionSteps(stepBytes);
             }
         } else {
             take(true);
             file.compact(stepBytes, true);
-            compactionSteps = file.reclaimableBytes(true) > 0 ? compactionSteps - 1 : 0;
+            compactionSteps = file.isWasteful(true) ? compactionSteps - 1 : 0;
         }
     }
 
     private void takeWhileBusy() throws IOException {
         take(false);
-        if (file.reclaimableBytes(false) > 0) {
+        // What a drain has left so far would be moved only to be deleted.
+        long rows = contents.tables.rowCount();
+        boolean draining = rows < rowsBefore - DRAINING_ROWS;
+        rowsBefore = rows;
+        if (!draining && file.isWasteful(false)) {
             file.compact(stepBytes, false);
         }
         settlingSteps = KEPT;

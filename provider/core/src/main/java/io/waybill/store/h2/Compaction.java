@@ -23,12 +23,11 @@ final class Compaction {
 
     private Compaction() {}
 
-    static long reclaimableBytes(MVStore store, boolean idle) {
+    static boolean isWasteful(MVStore store, boolean idle) {
         long size = store.getFileStore().size();
         long live = liveBytes(store.getFileStore());
-        boolean wasteful = size - live > (idle ? TOLERATED_BYTES : TOLERATED_BYTES_WHEN_BUSY)
+        return size - live > (idle ? TOLERATED_BYTES : TOLERATED_BYTES_WHEN_BUSY)
                 && live * 100 < size * (idle ? LEAST_LIVE_PERCENT : LEAST_LIVE_PERCENT_WHEN_BUSY);
-        return wasteful ? size - live : 0;
     }
 
     static long steps(MVStore store, long stepBytes) {

@@ -1,21 +1,15 @@
 package io.waybill.store.h2;
 
 import io.waybill.codec.Decoder;
-import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
-import io.waybill.error.Text;
 import io.waybill.settings.Setting;
 import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.log.CommitLog;
 import io.waybill.store.log.FoundLog;
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** The medium of a durable store: creates a directory, or checks all of one and only then recovers it. */
@@ -45,7 +39,9 @@ final class DataDirectory implements Medium {
         }
         H2File h2 = new H2File(disk.open(H2File.NAME), budget.cacheBytes());
         file = h2;
-        Contents contents = load(h2, budget);
+        h2.openIfUsed();
+        Contents contents = new Contents(h2, budget);
+        contents.tables.load(disk);
         FoundLog found = FoundLog.check(disk, contents.tables.position);
         checkJoin(contents.tables, found, formatted);
 
@@ -70,20 +66,6 @@ final class DataDirectory implements Medium {
         }
         opened = true;
         return new Opened(h2, contents, resumed);
-    }
-
-    private Contents load(H2File h2, Budget budget) throws IOException {
-        try {
-            h2.openIfUsed();
-            Contents contents = new Contents(h2, budget);
-            contents.tables.load(disk);
-            return contents;
-        } catch (Refusal refusal) {
-            throw refusal;
-        } catch (RuntimeException | AssertionError unreadable) {
-            // H2 parses its own bookkeeping unchecked, and fails in many ways on bad bytes.
-            throw isDiskFault(unreadable) ? explain(unreadable) : unreadable(unreadable);
-        }
     }
 
     private void checkJoin(Tables tables, FoundLog found, boolean formatted) {
@@ -133,48 +115,7 @@ final class DataDirectory implements Medium {
 
     @Override
     public Refusal explain(Throwable failure) {
-        if (failure instanceof Refusal refusal && refusal.code() != ErrorCode.MALFORMED && !opened) {
-            return refusal;
-        }
-        if (!isDiskFault(failure) && isCorruption(failure)) {
-            return unreadable(failure);
-        }
-        String what = opened
-                ? "The store in " + disk.describe("") + " has stopped: "
-                : "Cannot open the data directory " + disk.describe("") + ": ";
-        String advice = opened ? ". What was confirmed is safe; mend the cause and start again." : ".";
-        return new Refusal(ErrorCode.STORE_FAILED, what + reason(failure) + advice, failure);
-    }
-
-    private Refusal unreadable(Throwable failure) {
-        return Damage.of(disk, H2File.NAME, "cannot be read (" + reason(failure) + ")", failure);
-    }
-
-    private static boolean isCorruption(Throwable failure) {
-        if (failure instanceof MVStoreException h2) {
-            return h2.getErrorCode() == DataUtils.ERROR_FILE_CORRUPT
-                    || h2.getErrorCode() == DataUtils.ERROR_CHUNK_NOT_FOUND
-                    || h2.getErrorCode() == DataUtils.ERROR_READING_FAILED;
-        }
-        return failure instanceof Refusal refusal && refusal.code() == ErrorCode.MALFORMED;
-    }
-
-    private static boolean isDiskFault(Throwable failure) {
-        Throwable root = root(failure);
-        return root instanceof IOException && !(root instanceof EOFException);
-    }
-
-    private static String reason(Throwable failure) {
-        Throwable root = root(failure);
-        String reason = root instanceof AccessDeniedException
-                ? "no permission to write " + root.getMessage()
-                : root instanceof IOException && root.getMessage() != null ? root.getMessage() : failure.toString();
-        return Text.printable(reason);
-    }
-
-    /** Returns the first fault of input or output among the causes, or else the last cause. */
-    private static Throwable root(Throwable failure) {
-        return failure instanceof IOException || failure.getCause() == null ? failure : root(failure.getCause());
+        return Failures.explain(disk, failure, opened);
     }
 
     @Override

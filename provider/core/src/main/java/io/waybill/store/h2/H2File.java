@@ -67,9 +67,9 @@ final class H2File implements Closeable {
         Objects.requireNonNull(store).commit();
     }
 
-    /** Returns the bytes of the file that compaction would give back, or 0 if they are not worth the work. */
-    long reclaimableBytes(boolean idle) {
-        return store == null || file == null ? 0 : Compaction.reclaimableBytes(store, idle);
+    /** Returns whether compaction would give back enough to be worth the work. */
+    boolean isWasteful(boolean idle) {
+        return store != null && file != null && Compaction.isWasteful(store, idle);
     }
 
     /** Returns how many calls of {@link #compact} should be enough. */

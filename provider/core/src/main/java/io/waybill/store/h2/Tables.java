@@ -123,9 +123,13 @@ final class Tables {
         lookups.clear();
     }
 
+    long rowCount() {
+        return durable.rows.size() + spilled.rows.size();
+    }
+
     /** Returns about how much heap the messages added since opening take, if the tables have no file. */
     long heapBytes() {
-        long entries = durable.rows.size() + spilled.rows.size() + durable.pieces.size() + spilled.pieces.size();
+        long entries = rowCount() + durable.pieces.size() + spilled.pieces.size();
         return entries * Weights.EFFECT
                 + durable.rows.addedBytes()
                 + spilled.rows.addedBytes()

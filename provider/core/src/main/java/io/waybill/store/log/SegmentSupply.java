@@ -17,7 +17,7 @@ final class SegmentSupply {
     static final int LARGEST_BYTES = 16 << 20;
 
     private static final String UNFINISHED = "waybill-next.tmp";
-    private static final int KEPT_FOR_REUSE = 4;
+    private static final int KEPT_FOR_REUSE = 3;
     private static final int FILL_BYTES = 64 << 10;
 
     /** A commit's sync queues behind whatever else the device was given, so zeros go to it in small doses. */

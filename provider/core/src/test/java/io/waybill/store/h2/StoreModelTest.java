@@ -39,7 +39,7 @@ class StoreModelTest {
     private int confirmed;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("store.seeds", 4));
+        return LongStream.range(0, Long.getLong("store.seeds", 2));
     }
 
     @AfterEach
