@@ -4,6 +4,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.jms.Domain;
 import io.waybill.jms.WaybillConnection;
 import io.waybill.jms.context.Contexts;
+import io.waybill.jms.destination.WaybillDestination;
 import io.waybill.jms.errors.JmsErrors;
 import io.waybill.settings.Secrets;
 import io.waybill.settings.Setting;
@@ -26,6 +27,8 @@ import jakarta.jms.XATopicConnectionFactory;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.TreeMap;
+import javax.naming.Reference;
+import javax.naming.Referenceable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +50,7 @@ public final class WaybillConnectionFactory
                 TopicConnectionFactory,
                 XAQueueConnectionFactory,
                 XATopicConnectionFactory,
+                Referenceable,
                 Serializable,
                 AutoCloseable {
     private static final long serialVersionUID = 1L;
@@ -252,6 +256,15 @@ public final class WaybillConnectionFactory
                 opened = closing.equals(opened) ? null : opened;
             }
         }
+    }
+
+    /** Returns the form in which a naming service stores this factory. It holds any secrets, but does not print them. */
+    @Override
+    public synchronized Reference getReference() {
+        Reference reference = new Reference(getClass().getName(), WaybillDestination.OBJECT_FACTORY, null);
+        reference.add(new UnprintedAddress("url", url));
+        properties.forEach((key, value) -> reference.add(new UnprintedAddress(key, value)));
+        return reference;
     }
 
     /** Returns the URL and the settings, without secrets. */
