@@ -11,6 +11,7 @@ import io.waybill.security.Right;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -78,14 +79,16 @@ final class Administration {
     void configure(@Nullable String user, Request.ConfigureQueue request) {
         MessageQueue queue = changeable(user, request.name(), "configured");
         check(request.settings());
-        requireDeadLetterRight(user, request.settings());
+        if (!Objects.equals(request.settings().deadLetterQueue(), queue.settings.deadLetterQueue())) {
+            requireDeadLetterRight(user, request.settings());
+        }
         if (queue.role != MessageQueue.Role.APPLICATION && request.settings().journal()) {
             throw new Refusal(ErrorCode.BAD_SETTING, "Only an application's queue can have a journal.");
         }
         apply(queue, request.settings());
     }
 
-    /** Otherwise a queue's dead letters would be a way to write to any other queue. */
+    /** Otherwise a queue's dead letters would be a way to write to, or create, any other queue. */
     private void requireDeadLetterRight(@Nullable String user, QueueSettings settings) {
         String name = settings.deadLetterQueue();
         if (name != null) {
@@ -94,6 +97,9 @@ final class Administration {
             String resolved = queue == null ? path.queue() : queue.name;
             if (!directory.allows(user, Right.ADMINISTER, resolved)) {
                 directory.require(user, Right.SEND, resolved);
+            }
+            if (queue == null) {
+                directory.require(user, Right.CREATE, resolved);
             }
         }
     }

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,19 @@ final class Directory {
         }
     }
 
+    /** Refuses a user who may not read all that a subscription takes. A wildcard takes what its creator may read. */
+    void requireReader(@Nullable String user, Subscriber subscriber) {
+        require(user, Right.RECEIVE, subscriber.topic());
+        if (TopicPattern.isWildcard(subscriber.topic())
+                && !Objects.equals(user, subscriber.user())
+                && !allows(user, Right.RECEIVE, Rights.EVERYTHING)) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_ACCESS_DENIED,
+                    "The subscription to " + Text.quote(subscriber.topic())
+                            + " is another user's, and has a wildcard. That takes the right 'receive' on every name.");
+        }
+    }
+
     /** Parses the name of a queue of this queue manager. */
     PathName local(String name) {
         PathName path = PathName.parse(name);
@@ -62,7 +76,7 @@ final class Directory {
         return path;
     }
 
-    /** Returns the queue that a path names, or null. */
+    /** Returns the queue that a path names, or whose journal it names, or null. */
     @Nullable
     MessageQueue find(PathName path) {
         MessageQueue queue = path.ignoresCase() ? null : catalogue.named(path.queue());
@@ -76,7 +90,7 @@ final class Directory {
             }
             queue = matches.isEmpty() ? null : matches.get(0);
         }
-        return queue != null && path.kind() == PathName.Kind.JOURNAL ? catalogue.journalOf(queue) : queue;
+        return queue;
     }
 
     /** Returns a queue that exists. */
@@ -102,6 +116,10 @@ final class Directory {
                 ForeignNames.checkQueue(path.queue());
                 require(user, Right.CREATE, path.queue());
                 return catalogue.create(path.queue(), MessageQueue.Role.APPLICATION, QueueSettings.DEFAULTS);
+            }
+            if (path.kind() == PathName.Kind.JOURNAL) {
+                require(user, right, queue.name + PathName.JOURNAL_SUFFIX);
+                return catalogue.journalOf(queue);
             }
         }
         require(user, right, queue.name);

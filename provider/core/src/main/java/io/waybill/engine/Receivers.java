@@ -79,7 +79,7 @@ final class Receivers {
         if (queue.role == MessageQueue.Role.TEMPORARY) {
             temporaries.requireOwner(client, name);
         } else if (queue.subscriber != null) {
-            directory.require(client.user, Right.RECEIVE, queue.subscriber.topic());
+            directory.requireReader(client.user, queue.subscriber);
         }
         return queue;
     }

@@ -69,7 +69,7 @@ final class Subscriptions {
     /** Returns false if the subscription must be replaced, and refuses if it can be neither joined nor replaced. */
     private boolean canJoin(Client client, MessageQueue queue, Subscriber wanted) {
         Subscriber present = Topics.subscriberOf(queue);
-        directory.require(client.user, Right.RECEIVE, present.topic());
+        directory.requireReader(client.user, present);
         if (present.shared() != wanted.shared()) {
             throw violation(
                     queue,
@@ -90,7 +90,7 @@ final class Subscriptions {
                     "There is no durable subscription " + Text.quote(name)
                             + (client.clientId == null ? " without a client id." : " with this client id."));
         }
-        directory.require(client.user, Right.RECEIVE, Topics.subscriberOf(queue).topic());
+        directory.requireReader(client.user, Topics.subscriberOf(queue));
         if (!queue.receivers.isEmpty()) {
             throw violation(queue, "has a consumer. Close it first.");
         }
