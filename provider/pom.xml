@@ -14,6 +14,7 @@
 
   <modules>
     <module>core</module>
+    <module>server</module>
     <module>benchmarks/artemis</module>
     <module>benchmarks</module>
   </modules>

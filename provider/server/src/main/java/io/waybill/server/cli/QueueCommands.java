@@ -1,0 +1,200 @@
+package io.waybill.server.cli;
+
+import io.waybill.Admin;
+import io.waybill.QueueInfo;
+import io.waybill.WaybillConnectionFactory;
+import io.waybill.error.Text;
+import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The verbs over {@link Admin}'s queues. */
+@Command(
+        name = "queue",
+        description = "List, create, configure, purge or delete queues.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            QueueCommands.ListAll.class,
+            QueueCommands.Create.class,
+            QueueCommands.Configure.class,
+            QueueCommands.Purge.class,
+            QueueCommands.Delete.class
+        },
+        footerHeading = Main.EXAMPLES,
+        footer = {"  waybill queue list", "  waybill queue create --help"})
+final class QueueCommands {
+    private QueueCommands() {}
+
+    private static Map<String, Object> fields(QueueInfo queue) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", queue.name());
+        fields.put("kind", kind(queue));
+        fields.put("messages", queue.messages());
+        fields.put("bytes", queue.bytes());
+        fields.put("consumers", queue.consumers());
+        fields.put("settings", queue.settings().toMap());
+        return fields;
+    }
+
+    private static String kind(QueueInfo queue) {
+        return queue.settings().kind().name().toLowerCase(Locale.ROOT);
+    }
+
+    abstract static class AdminVerb extends Verb {
+        @Mixin
+        ConnectionOptions connection = new ConnectionOptions();
+
+        abstract void run(Terminal terminal, Admin admin) throws JMSException, IOException;
+
+        @Override
+        final Exit run(Terminal terminal) throws JMSException, IOException {
+            try (WaybillConnectionFactory factory = connection.factory(terminal);
+                    Admin admin = ConnectionOptions.connecting(terminal, factory::admin)) {
+                run(terminal, admin);
+                return Exit.DONE;
+            }
+        }
+    }
+
+    @Command(
+            name = "list",
+            description = "List queues, journals, system queues and durable subscriptions.",
+            sortOptions = false,
+            footerHeading = Main.EXAMPLES,
+            footer = {"  waybill queue list", "  waybill queue list --json --url waybill:file:waybill-data"})
+    static final class ListAll extends AdminVerb {
+        @Override
+        void run(Terminal terminal, Admin admin) throws JMSException, IOException {
+            List<QueueInfo> queues = admin.listQueues();
+            if (json) {
+                terminal.print(
+                        queues.stream().map(queue -> Json.write(fields(queue))).toList());
+                return;
+            }
+            Table table = new Table("NAME", "KIND", "MESSAGES", "BYTES", "CONSUMERS", "SETTINGS");
+            for (QueueInfo queue : queues) {
+                String settings = queue.settings().toMap().entrySet().stream()
+                        .filter(setting -> !setting.getKey().equals("kind"))
+                        .map(setting -> setting.getKey() + "=" + setting.getValue())
+                        .collect(Collectors.joining(" "));
+                table.add(queue.name(), kind(queue), queue.messages(), queue.bytes(), queue.consumers(), settings);
+            }
+            table.print(terminal);
+        }
+    }
+
+    @Command(
+            name = "create",
+            description = "Create a queue.",
+            sortOptions = false,
+            abbreviateSynopsis = true,
+            footerHeading = Main.EXAMPLES,
+            footer = {
+                "  waybill queue create payments --kind transactional --max-bytes 1GiB",
+                "  waybill queue create audit --set journal=true --set maxDeliveries=3"
+            })
+    static final class Create extends AdminVerb {
+        @Parameters(paramLabel = "NAME", description = "The new queue.")
+        String name = "";
+
+        @Mixin
+        QueueOptions options = new QueueOptions();
+
+        @Override
+        void run(Terminal terminal, Admin admin) throws JMSException, IOException {
+            admin.createQueue(name, options.settings());
+            report(terminal, "Created " + Text.quote(name) + ".", Map.of("created", name));
+        }
+    }
+
+    @Command(
+            name = "configure",
+            description = "Change some of a queue's settings, and keep the rest.",
+            sortOptions = false,
+            abbreviateSynopsis = true,
+            footerHeading = Main.EXAMPLES,
+            footer = "  waybill queue configure payments --max-messages 100000")
+    static final class Configure extends AdminVerb {
+        @Parameters(paramLabel = "NAME", description = "The queue.")
+        String name = "";
+
+        @Mixin
+        QueueOptions options = new QueueOptions();
+
+        @Override
+        void run(Terminal terminal, Admin admin) throws JMSException, IOException {
+            admin.configureQueue(name, options.over(admin.queue(name).settings()));
+            report(terminal, "Configured " + Text.quote(name) + ".", Map.of("configured", name));
+        }
+    }
+
+    /** A verb that discards a queue's messages, which can take long and cannot be undone. */
+    abstract static class Discarding extends AdminVerb {
+        @Parameters(paramLabel = "NAME", description = "The queue.")
+        String name = "";
+
+        @Option(
+                names = {"-y", "--yes"},
+                description = "Do not ask, even on a terminal.")
+        boolean yes;
+
+        final Progress begin(Terminal terminal, Admin admin, String action) throws JMSException {
+            if (!yes && terminal.isInteractive()) {
+                long messages = admin.queue(name).messages();
+                terminal.confirm(action + " " + Text.quote(name) + " and discard its " + messages(messages) + "?");
+            }
+            return new Progress(terminal, () -> remaining(admin));
+        }
+
+        private String remaining(Admin admin) {
+            try {
+                return "Discarding: " + messages(admin.queue(name).messages()) + " left";
+            } catch (JMSException alreadyUnlisted) {
+                return "Discarding";
+            }
+        }
+    }
+
+    @Command(
+            name = "purge",
+            description = "Discard a queue's messages. Senders who asked get NACK_Q_PURGED.",
+            sortOptions = false,
+            abbreviateSynopsis = true,
+            footerHeading = Main.EXAMPLES,
+            footer = {"  waybill queue purge orders", "  waybill queue purge --yes 'SYSTEM$;DEADLETTER'"})
+    static final class Purge extends Discarding {
+        @Override
+        void run(Terminal terminal, Admin admin) throws JMSException, IOException {
+            long count;
+            try (Progress progress = begin(terminal, admin, "Purge")) {
+                count = admin.purgeQueue(name);
+            }
+            report(terminal, "Purged " + messages(count) + " from " + Text.quote(name) + ".", Map.of("purged", count));
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Delete a queue, its journal and their messages. Senders who asked get NACK_Q_DELETED.",
+            sortOptions = false,
+            abbreviateSynopsis = true,
+            footerHeading = Main.EXAMPLES,
+            footer = "  waybill queue delete orders")
+    static final class Delete extends Discarding {
+        @Override
+        void run(Terminal terminal, Admin admin) throws JMSException, IOException {
+            try (Progress progress = begin(terminal, admin, "Delete")) {
+                admin.deleteQueue(name);
+            }
+            report(terminal, "Deleted " + Text.quote(name) + ".", Map.of("deleted", name));
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package io.waybill.server.cli;
+
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.error.Text;
+import io.waybill.manager.QueueManager;
+import io.waybill.server.configuration.Configuration;
+import io.waybill.settings.WaybillUrl;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs a queue manager that listens, until a signal or a failure stops it. */
+@Command(
+        name = "serve",
+        description =
+                "Run a queue manager, until SIGTERM or Ctrl-C stops it. An option outranks the configuration file.",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        footerHeading = Main.EXAMPLES,
+        footer = {
+            "  waybill serve",
+            "  waybill serve --data orders-data --port 7802 --set autoCreate=false",
+            "  waybill serve --config waybill.properties --check"
+        })
+final class ServeCommand extends Verb {
+    @Option(names = "--data", paramLabel = "DIR", order = 1, description = "Created if need be. Default: waybill-data.")
+    @Nullable
+    Path data;
+
+    @Option(names = "--port", paramLabel = "N", order = 2, description = "0 picks a free one. Default: 7801.")
+    @Nullable
+    Integer port;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            order = 3,
+            description = "The address to listen on. Any but loopback needs users and TLS. Default: 127.0.0.1.")
+    @Nullable
+    String host;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            order = 4,
+            description = "The configuration file. Default: waybill.properties, if there is one.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            order = 5,
+            description = "A setting, as in the file. Repeatable.")
+    Map<String, String> overrides = new LinkedHashMap<>();
+
+    @Option(names = "--check", order = 6, description = "Check the configuration and print it, without starting.")
+    boolean checkOnly;
+
+    @Override
+    Exit run(Terminal terminal) throws IOException {
+        Path source = file == null && Files.exists(Configuration.DEFAULT_FILE) ? Configuration.DEFAULT_FILE : file;
+        Configuration configuration = (source == null ? Configuration.DEFAULTS : Configuration.read(source))
+                .with(overrides)
+                .withData(data)
+                .listeningOn(host, port);
+        if (checkOnly) {
+            configuration.checkWhole();
+            Map<String, String> shown = configuration.withoutSecrets();
+            terminal.print(
+                    json
+                            ? List.of(Json.write(shown))
+                            : shown.entrySet().stream()
+                                    .map(line -> line.getKey() + " = " + line.getValue())
+                                    .toList());
+            return Exit.DONE;
+        }
+        if (source != null && !json) {
+            terminal.note("Using the configuration in " + Text.quote(source.toString()) + ".");
+        }
+        return serve(terminal, configuration);
+    }
+
+    private Exit serve(Terminal terminal, Configuration configuration) throws IOException {
+        QueueManager manager;
+        try (Progress progress = new Progress(terminal, () -> "Opening " + configuration.data())) {
+            manager = QueueManager.open(configuration.url());
+        }
+        // The JVM would end with 128 plus the signal's number, which a service manager takes for a failure.
+        Runtime runtime = Runtime.getRuntime();
+        Thread onSignal = new Thread(() -> runtime.halt(stop(terminal, manager).code()), "waybill-stop");
+        runtime.addShutdownHook(onSignal);
+        announce(terminal, configuration, Objects.requireNonNull(manager.listeningOn()));
+        manager.stopped().join();
+        // The exit that follows runs the hook, which reports the cause and chooses the code.
+        return Exit.DONE;
+    }
+
+    private void announce(Terminal terminal, Configuration configuration, InetSocketAddress address) {
+        String url = (configuration.usesTls() ? "waybills://" : "waybill://")
+                + new WaybillUrl.Endpoint(address.getHostString(), address.getPort());
+        String directory = configuration.data().toAbsolutePath().toString();
+        try {
+            report(
+                    terminal,
+                    "Listening on " + url + " with the data in " + directory,
+                    new TreeMap<>(Map.of("url", url, "data", directory)));
+        } catch (IOException closedOutput) {
+            terminal.note("Listening on " + url);
+        }
+    }
+
+    private Exit stop(Terminal terminal, QueueManager manager) {
+        try (Progress progress = new Progress(terminal, () -> "Stopping")) {
+            manager.close();
+            Refusal reason = manager.stopped().join();
+            if (reason.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
+                throw reason;
+            }
+        } catch (RuntimeException failure) {
+            return Failure.of(failure).report(terminal, json);
+        }
+        if (!json) {
+            terminal.note("Stopped.");
+        }
+        return Exit.DONE;
+    }
+}
