@@ -6,6 +6,7 @@ import io.waybill.protocol.BranchId;
 import io.waybill.protocol.Channel;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import jakarta.jms.JMSException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -157,8 +158,17 @@ final class WaybillXaResource implements XAResource {
                         XAException.XA_RBROLLBACK,
                         "The queue manager lost the branch " + branch + " before it was prepared.");
             }
+            if (first && hadNoEffect(refused)) {
+                // Only its manager could commit the branch, and would otherwise have to report an unknown outcome.
+                throw XaErrors.of(XAException.XA_RBCOMMFAIL, String.valueOf(refused.getMessage()));
+            }
             throw refused;
         }
+    }
+
+    private static boolean hadNoEffect(XAException refused) {
+        return refused.getCause() instanceof JMSException cause
+                && ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE.name().equals(cause.getErrorCode());
     }
 
     private boolean forgetLeft(BranchId branch) {

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** One share of the queue manager at a location. It runs until the last share in the JVM is closed. */
 public final class QueueManager implements Connector {
     private static final Map<String, Shared> OPEN = new HashMap<>();
+    /** Taken before {@link #OPEN}, and never by a thread that is only stopping one. */
+    private static final Object OPENING = new Object();
 
     private final Shared shared;
     private boolean closed;
@@ -77,6 +79,12 @@ public final class QueueManager implements Connector {
 
     /** Opens a queue manager whose timers follow {@code clock}. One that is open already keeps its own. */
     public static QueueManager open(WaybillUrl url, InstantSource clock) {
+        synchronized (OPENING) {
+            return join(url, clock);
+        }
+    }
+
+    private static QueueManager join(WaybillUrl url, InstantSource clock) {
         String location = locationOf(url);
         while (true) {
             Shared present;
@@ -227,6 +235,14 @@ public final class QueueManager implements Connector {
     /** Stops it for every sharer, as if its process had been killed. */
     public void crash() {
         stop(shared, false);
+    }
+
+    /** Crashes it and opens it again, before any factory can do so with its own settings and the system's clock. */
+    public QueueManager crashAndReopen(WaybillUrl url, InstantSource clock) {
+        synchronized (OPENING) {
+            crash();
+            return join(url, clock);
+        }
     }
 
     @Override
