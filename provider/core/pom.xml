@@ -27,6 +27,28 @@
       <version>4.2.21.Final</version>
     </dependency>
 
+    <!-- For io.waybill.narayana alone. -->
+    <dependency>
+      <groupId>org.jboss.narayana.jta</groupId>
+      <artifactId>narayana-jta</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.transaction</groupId>
+      <artifactId>jakarta.transaction-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss</groupId>
+      <artifactId>jboss-transaction-spi</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.logging</groupId>
+      <artifactId>jboss-logging</artifactId>
+      <optional>true</optional>
+    </dependency>
+
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>

@@ -72,6 +72,14 @@ public final class WaybillConnectionFactory
         return url;
     }
 
+    /** Returns a URL that makes an equal factory: it holds every setting, secrets included. */
+    public synchronized String toUrl() {
+        if (url == null) {
+            throw new IllegalStateException("The factory has no URL. Call setUrl.");
+        }
+        return WaybillUrl.parse(url).with(settings()).withSecrets();
+    }
+
     /** Sets the URL, before the first connection. */
     public synchronized void setUrl(String url) {
         checkUnused();

@@ -77,6 +77,11 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
         }
     }
 
+    /** Returns whether the connection has failed for good. The exception listener hears of that a little later. */
+    public boolean isLost() {
+        return link.isLost();
+    }
+
     boolean isEmbedded() {
         return options.embedded();
     }

@@ -10,7 +10,7 @@ import jakarta.jms.XATopicSession;
 import javax.transaction.xa.XAResource;
 
 /** A session whose transactions are XA branches. Outside a branch it acts as {@code AUTO_ACKNOWLEDGE}. */
-final class WaybillXaSession extends WaybillSession implements XAQueueSession, XATopicSession {
+final class WaybillXaSession extends WaybillSession implements XAQueueSession, XATopicSession, Fenced {
     private final WaybillXaResource resource;
 
     WaybillXaSession(WaybillConnection connection, Line line, Domain domain) {
@@ -66,6 +66,11 @@ final class WaybillXaSession extends WaybillSession implements XAQueueSession, X
         return new TransactionInProgressException(
                 "An XA session's work is completed by its transaction manager.",
                 ErrorCode.MQ_ERROR_TRANSACTION_USAGE.name());
+    }
+
+    @Override
+    public void liftFence() {
+        line().locked(() -> settlement().fence(null));
     }
 
     @Override

@@ -31,6 +31,8 @@ public final class Setting<T> {
     public static final Setting<String> CLIENT_ID = text("clientId", Scope.CLIENT);
     public static final Setting<List<String>> TRUSTED_PACKAGES = list("trustedPackages", Scope.CLIENT);
     public static final Setting<Integer> PREFETCH = count("prefetch", Scope.CLIENT, 1_000, 0, 100_000);
+    public static final Setting<Integer> POOL_SIZE = count("poolSize", Scope.CLIENT, 64, 1, 10_000);
+    public static final Setting<Duration> POOL_WAIT = duration("poolWait", Scope.CLIENT, Duration.ofSeconds(30));
 
     public static final Setting<String> NAME = text("name", Scope.QUEUE_MANAGER);
     public static final Setting<Boolean> AUTO_CREATE = flag("autoCreate", Scope.QUEUE_MANAGER, true);

@@ -2,8 +2,10 @@ package io.waybill.settings;
 
 import io.waybill.error.Text;
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -130,7 +132,7 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
                 if (holdsSetting(parts[1]) && !Setting.named(parts[0]).isSecret()) {
                     throw new IllegalArgumentException(SETTINGS_FORM);
                 }
-                settings = settings.with(parts[0], decode(parts[0], parts[1]));
+                settings = settings.with(decode(parts[0], parts[0]), decode(parts[0], parts[1]));
             } else if (!pair.isBlank()) {
                 // Not shown: this may be the rest of a password that holds an ampersand.
                 throw new IllegalArgumentException(
@@ -152,8 +154,19 @@ public record WaybillUrl(Scheme scheme, String location, Settings settings) {
         } catch (IllegalArgumentException badEscape) {
             // The cause would repeat part of the value, which may be a password.
             throw new IllegalArgumentException(
-                    "The value of " + Text.quote(key) + " has a bad escape. Write %25 for a percent sign.");
+                    "The setting " + Text.quote(key) + " has a bad escape. Write %25 for a percent sign.");
         }
+    }
+
+    /** Returns text that parses to this URL, and so must not be shown. */
+    public String withSecrets() {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        settings.toMap().forEach((key, value) -> query.add(encode(key) + "=" + encode(value)));
+        return scheme.prefix + location + query;
+    }
+
+    private static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     @Override

@@ -27,6 +27,14 @@ class WaybillUrlTest {
     }
 
     @Test
+    void theTextWithSecretsParsesToTheSameSettings() {
+        Settings awkward = Settings.DEFAULTS.with("password", "a&b=c%d+e f?").with("queue.R&D 100%.kind", "any");
+        WaybillUrl url = WaybillUrl.parse("waybill:mem:a").with(awkward);
+
+        assertThat(WaybillUrl.parse(url.withSecrets()).settings().toMap()).isEqualTo(awkward.toMap());
+    }
+
+    @Test
     void addressesAreListedWithTheDefaultPort() {
         assertThat(WaybillUrl.parse("waybill://mq-1.example:1, 127.0.0.1,[::1]:2/")
                         .endpoints())
