@@ -108,7 +108,12 @@ final class Bindings {
         if (value.isBlank()) {
             throw new ConfigurationException(Text.quote(key) + " has no value. Give it the destination's name");
         }
-        return value.strip();
+        String name = value.strip();
+        if (name.startsWith("\"") && name.endsWith("\"")) {
+            throw new ConfigurationException(
+                    "The quotes in the value of " + Text.quote(key) + " would be part of the name. Remove them");
+        }
+        return name;
     }
 
     private void bind(String name, Object object) throws ConfigurationException {

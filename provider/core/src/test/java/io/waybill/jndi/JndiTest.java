@@ -174,6 +174,7 @@ class JndiTest {
             redeliveryPolicy.maximumRedeliveries=3    | redeliveryPolicy.maximumRedeliveries
             connectionFactory.old=tcp://localhost:61616 | connectionFactory.old
             queue.orders=                             | queue.orders
+            queue.orders="orders"                     | quotes
             topic.taken=t                             | 'taken'
             """)
     void aBadKeyOrValueIsAnErrorThatNamesIt(String line, String named) {

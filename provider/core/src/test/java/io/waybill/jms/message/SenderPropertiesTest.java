@@ -13,6 +13,7 @@ import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageNotWriteableException;
 import jakarta.jms.Queue;
+import jakarta.jms.ResourceAllocationRuntimeException;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
@@ -320,6 +321,21 @@ class SenderPropertiesTest {
         assertThat(sendAndReceive(with("p", "x".repeat(1_048_000))).getStringProperty("p"))
                 .hasSize(1_048_000);
         assertRefused(with("p", "x".repeat(1 << 20)), "MQ_ERROR_INSUFFICIENT_RESOURCES", "1048576");
+    }
+
+    @Test
+    void aMessagePastMaxMessageSizeIsRefusedAndTheContextGoesOn() {
+        try (WaybillConnectionFactory small =
+                        new WaybillConnectionFactory("waybill:mem:" + UUID.randomUUID() + "?maxMessageSize=4KiB");
+                JMSContext limited = small.createContext()) {
+            Queue orders = limited.createQueue("orders");
+            assertThatThrownBy(() -> limited.createProducer().send(orders, new byte[4_097]))
+                    .isInstanceOf(ResourceAllocationRuntimeException.class)
+                    .hasMessageContaining("maxMessageSize");
+            limited.createProducer().send(orders, new byte[3_000]);
+            assertThat(limited.createConsumer(orders).receiveBody(byte[].class, 10_000))
+                    .hasSize(3_000);
+        }
     }
 
     @ParameterizedTest
