@@ -120,17 +120,13 @@ abstract class SessionFactories implements QueueSession, TopicSession {
     @Override
     public jakarta.jms.Queue createQueue(String name) throws JMSException {
         check(Domain.QUEUES);
-        boolean temporary = name(name, "queue").startsWith(Address.TEMPORARY_PREFIX);
-        return (jakarta.jms.Queue)
-                Destinations.of(new Address(temporary ? Address.Kind.TEMPORARY_QUEUE : Address.Kind.QUEUE, name));
+        return (jakarta.jms.Queue) Destinations.of(Address.queue(name(name, "queue")));
     }
 
     @Override
     public Topic createTopic(String name) throws JMSException {
         check(Domain.TOPICS);
-        boolean temporary = name(name, "topic").startsWith(Address.TEMPORARY_PREFIX);
-        return (Topic)
-                Destinations.of(new Address(temporary ? Address.Kind.TEMPORARY_TOPIC : Address.Kind.TOPIC, name));
+        return (Topic) Destinations.of(Address.topic(name(name, "topic")));
     }
 
     @Override

@@ -21,11 +21,11 @@ public record Address(Kind kind, String name) {
     }
 
     public static Address queue(String name) {
-        return new Address(Kind.QUEUE, name);
+        return new Address(name.startsWith(TEMPORARY_PREFIX) ? Kind.TEMPORARY_QUEUE : Kind.QUEUE, name);
     }
 
     public static Address topic(String name) {
-        return new Address(Kind.TOPIC, name);
+        return new Address(name.startsWith(TEMPORARY_PREFIX) ? Kind.TEMPORARY_TOPIC : Kind.TOPIC, name);
     }
 
     public boolean isTopic() {
