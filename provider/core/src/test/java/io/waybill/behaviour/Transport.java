@@ -1,0 +1,9 @@
+package io.waybill.behaviour;
+
+/** The ways in which a client reaches its queue manager. */
+public enum Transport {
+    FILE,
+    MEMORY,
+    /** A socket on loopback, to a queue manager that has files. */
+    TCP
+}
