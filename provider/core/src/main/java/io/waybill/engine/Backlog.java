@@ -135,6 +135,7 @@ final class Backlog {
         loosen(entry);
         entry.state = Entry.State.HELD;
         entry.holder = holder;
+        budget.addHeld(entry.weight());
         entry.queue.troubled += entry.hasBackedOff() ? 1 : 0;
         if (holder != null) {
             holder.held++;
@@ -170,6 +171,7 @@ final class Backlog {
     private void endHold(Entry entry) {
         Receiver holder = entry.holder;
         entry.holder = null;
+        budget.addHeld(-entry.weight());
         entry.rejection = null;
         entry.queue.troubled -= entry.hasBackedOff() ? 1 : 0;
         if (holder != null) {
@@ -250,6 +252,7 @@ final class Backlog {
             }
         }
         if (body.isStored()) {
+            budget.addHeld(-entry.envelope().body().residentBytes());
             entry.row = entry.row.withEnvelope(entry.envelope().withBody(Body.stored(body.id(), body.length())));
         }
     }

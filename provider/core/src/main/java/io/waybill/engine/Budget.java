@@ -11,6 +11,7 @@ final class Budget {
     private final long limit;
     private final IntSupplier queueCount;
     private long used;
+    private long held;
     private long reliefAt;
 
     Budget(long limit, IntSupplier queueCount) {
@@ -21,6 +22,15 @@ final class Budget {
 
     void add(long bytes) {
         used += bytes;
+    }
+
+    void addHeld(long bytes) {
+        held += bytes;
+    }
+
+    /** Returns whether consumers and transactions together hold so much that further bodies should wait in the store. */
+    boolean isHeldTight() {
+        return held > limit / 2;
     }
 
     boolean isTight() {

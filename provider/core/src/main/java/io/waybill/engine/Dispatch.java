@@ -117,6 +117,9 @@ final class Dispatch {
             return;
         }
         backlog.hold(entry, receiver);
+        if (budget.isHeldTight()) {
+            backlog.unloadBody(entry);
+        }
         long gate = queue.attention.gate;
         if (entry.row.durable()) {
             Deliveries past = entry.deliveries;
