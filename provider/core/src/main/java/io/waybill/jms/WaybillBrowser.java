@@ -43,6 +43,7 @@ final class WaybillBrowser implements QueueBrowser {
     @SuppressWarnings("JdkObsolete") // The JMS API asks for it.
     private final class Pages implements Enumeration<Message> {
         private Reply.Browsed page;
+        private long pageStart;
         private int index;
         private @Nullable Message next;
 
@@ -64,12 +65,18 @@ final class WaybillBrowser implements QueueBrowser {
 
         private void advance() throws JMSException {
             if (index == page.messages().size()) {
-                page = page(page.position());
+                pageStart = page.position();
+                page = page(pageStart);
                 index = 0;
                 return;
             }
             Reply.Glimpse glimpse = page.messages().get(index++);
             byte[] body = session.line().bodyOf(glimpse.envelope());
+            if (body == null) {
+                // Only the last page browsed may be fetched from, which a reconnection or another browser changes.
+                page(pageStart);
+                body = session.line().bodyOf(glimpse.envelope());
+            }
             if (body != null) {
                 next = session.messages().received(glimpse.envelope(), body, glimpse.deliveryCount(), Origin.BROWSED);
             }
