@@ -28,7 +28,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Starts listeners, proxies and channels on loopback, and closes them after the test. */
-final class Rig implements AfterEachCallback {
+final class Rig implements AfterEachCallback, AutoCloseable {
     final ScriptedEndpoint endpoint = new ScriptedEndpoint();
     final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
@@ -90,6 +90,11 @@ final class Rig implements AfterEachCallback {
 
     @Override
     public void afterEach(ExtensionContext context) throws Exception {
+        close();
+    }
+
+    @Override
+    public void close() throws Exception {
         while (!opened.isEmpty()) {
             opened.pop().close();
         }

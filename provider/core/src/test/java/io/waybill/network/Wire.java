@@ -58,14 +58,14 @@ final class Wire implements AutoCloseable {
         return write(Samples.bytes(frames));
     }
 
-    /** Returns the next frame that is not a heartbeat. */
+    /** Returns the next frame that is more than a heartbeat or a {@link Event.Recheck}. */
     Frame next() throws IOException {
         if (!preambleRead) {
             in.skipNBytes(FrameReader.preamble().length);
             preambleRead = true;
         }
         Frame frame = read(in);
-        return frame instanceof Frame.Heartbeat ? next() : frame;
+        return frame instanceof Frame.Heartbeat || frame.equals(new Frame.Notice(new Event.Recheck())) ? next() : frame;
     }
 
     /** Returns the server's reason for ending the connection. */

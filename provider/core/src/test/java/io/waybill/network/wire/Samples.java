@@ -81,7 +81,7 @@ public final class Samples {
         return frames;
     }
 
-    List<Request> requests() {
+    public List<Request> requests() {
         byte[] body = body();
         return List.of(
                 new Request.ClaimClientId(text()),
