@@ -13,6 +13,7 @@ import com.arjuna.ats.internal.arjuna.objectstore.ShadowNoFileLockStore;
 import com.arjuna.ats.internal.arjuna.utils.UuidProcessId;
 import com.arjuna.ats.jta.common.JTAEnvironmentBean;
 import com.arjuna.ats.jta.common.jtaPropertyManager;
+import com.arjuna.common.internal.util.propertyservice.BeanPopulator;
 import io.waybill.error.Text;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -80,10 +81,21 @@ final class NarayanaDefaults {
                             + "). Set ObjectStoreEnvironmentBean.objectStoreDir to a directory of this instance's own.",
                     failure);
         }
+        keepStateStoreWith(log);
         // Narayana opens two sockets for the sake of other processes that share its log. The lock admits none.
         arjPropertyManager.getCoordinatorEnvironmentBean().setTransactionStatusManagerEnable(false);
         core.setProcessImplementation(new UuidProcessId());
         TxControl.setXANodeName(core.getNodeIdentifier());
+    }
+
+    /** Recovery opens this second store, and would create it in the working directory, which may be read-only. */
+    private static void keepStateStoreWith(Path log) {
+        ObjectStoreEnvironmentBean state =
+                BeanPopulator.getNamedInstance(ObjectStoreEnvironmentBean.class, "stateStore");
+        String unchosen = new ObjectStoreEnvironmentBean().getObjectStoreDir();
+        if (state.getObjectStoreDir().equals(unchosen) && Files.notExists(Path.of(unchosen))) {
+            state.setObjectStoreDir(log.toString());
+        }
     }
 
     private static String claimNode(Path log) throws IOException {
