@@ -14,8 +14,24 @@
 
   <modules>
     <module>core</module>
-    <module>server</module>
-    <module>benchmarks/artemis</module>
-    <module>benchmarks</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>everything</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>junit</module>
+        <module>server</module>
+        <module>benchmarks/artemis</module>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Choosing a profile of this file switches off the default one, so the quickstart builds the core alone. -->
+      <id>quickstart</id>
+    </profile>
+  </profiles>
 </project>
