@@ -19,6 +19,7 @@
 
   <modules>
     <module>provider</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -194,6 +195,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Compiles the core and the examples, and runs one: see examples/pom.xml. -->
+      <id>quickstart</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
     <profile>
       <!-- The formatter and Error Prone on all code; NullAway on the source alone. -->
       <id>lint</id>
