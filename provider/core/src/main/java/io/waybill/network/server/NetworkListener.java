@@ -3,6 +3,7 @@ package io.waybill.network.server;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelId;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.waybill.error.ErrorCode;
@@ -10,6 +11,7 @@ import io.waybill.error.Refusal;
 import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.Loops;
+import io.waybill.network.socket.SerialChannelId;
 import io.waybill.network.socket.Tls;
 import io.waybill.protocol.Endpoint;
 import io.waybill.security.Users;
@@ -145,6 +147,11 @@ public final class NetworkListener implements AutoCloseable {
 
     /** Hands over each accepted socket bare, because an outbox writes to it directly. */
     private static final class Port extends NioServerSocketChannel {
+        @Override
+        protected ChannelId newId() {
+            return new SerialChannelId();
+        }
+
         @Override
         protected int doReadMessages(List<Object> accepted) throws IOException {
             SocketChannel socket = javaChannel().accept();

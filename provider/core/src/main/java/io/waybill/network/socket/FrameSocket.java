@@ -5,6 +5,7 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelId;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.ssl.SslHandler;
@@ -66,7 +67,12 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
     public FrameSocket(Loop loop, SocketChannel socket, @Nullable SslHandler tls, Owner owner) {
         this.loop = loop;
         this.owner = owner;
-        channel = new NioSocketChannel(socket);
+        channel = new NioSocketChannel(socket) {
+            @Override
+            protected ChannelId newId() {
+                return new SerialChannelId();
+            }
+        };
         channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2_048, 2_048, Outbox.BATCH_BYTES));
         outbox = new Outbox(loop, channel, tls == null ? socket : null, this::drained);
         if (tls != null) {
