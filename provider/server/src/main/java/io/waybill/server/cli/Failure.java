@@ -46,6 +46,8 @@ final class Failure extends RuntimeException {
             return new Failure(Exit.USAGE, null, "There is no file " + Text.quote(file.getFile()) + ".", thrown);
         } else if (thrown instanceof AccessDeniedException file) {
             return new Failure(Exit.FAILED, null, "No permission to use " + Text.quote(file.getFile()) + ".", thrown);
+        } else if (thrown instanceof OutOfMemoryError) {
+            return new Failure(Exit.FAILED, null, "Out of memory. Give Java a larger heap with -Xmx.", thrown);
         } else if (thrown instanceof IOException) {
             return new Failure(Exit.FAILED, null, "Input or output failed: " + thrown.getMessage() + ".", thrown);
         }

@@ -23,7 +23,7 @@ abstract class Verb implements Callable<Integer> {
         Terminal terminal = ((Main) spec.root().userObject()).terminal();
         try {
             return run(terminal).code();
-        } catch (Exception thrown) {
+        } catch (Exception | OutOfMemoryError thrown) {
             return Failure.of(thrown).report(terminal, json).code();
         }
     }

@@ -35,10 +35,17 @@ final class ConfigurationText {
     }
 
     static ConfigurationText empty(Path file) {
+        Path directory = file.getParent();
+        if (directory != null && !Files.isDirectory(directory)) {
+            throw new IllegalArgumentException("There is no directory " + Text.quote(directory.toString()) + ".");
+        }
         return new ConfigurationText(file, StandardCharsets.UTF_8, "", "");
     }
 
     static ConfigurationText read(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new IllegalArgumentException(Text.quote(file.toString()) + " is a directory. Name a file.");
+        }
         try (BOMInputStream in = BOMInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)

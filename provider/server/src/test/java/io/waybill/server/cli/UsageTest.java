@@ -48,6 +48,9 @@ class UsageTest extends CommandLineFixture {
             queue create orders --kind transactionl | nearest is 'transactional'
             serve --check --port 70000 | 65535
             serve --check --set autoCraete=false | nearest is 'autoCreate'
+            serve --check --config . | '.' is a directory
+            serve --check --host 0.0.0.0 | needs users
+            user add ann --config absent/waybill.properties | no directory 'absent'
             serve --check --config absent.properties | no file 'absent.properties'
             """)
     void aMistakeIsExplainedWithoutAStackTrace(String command, String explanation) {
