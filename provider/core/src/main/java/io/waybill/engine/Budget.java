@@ -2,7 +2,10 @@ package io.waybill.engine;
 
 import java.util.function.IntSupplier;
 
-/** Shares out the memory for ready messages: generously while there is plenty, and evenly once half is in use. */
+/**
+ * Shares out memory. Ready messages get it generously while there is plenty, and evenly once half is in use. Prefetched
+ * messages and open transactions have a total each, so that many clients together cannot take what one may.
+ */
 final class Budget {
     private static final long CONSUMED_VIEW_BYTES = 16 << 20;
     private static final long IDLE_VIEW_BYTES = 512 << 10;
@@ -12,6 +15,8 @@ final class Budget {
     private final IntSupplier queueCount;
     private long used;
     private long held;
+    private long prefetched;
+    private long uncommitted;
     private long reliefAt;
 
     Budget(long limit, IntSupplier queueCount) {
@@ -30,7 +35,23 @@ final class Budget {
 
     /** Returns whether consumers and transactions together hold so much that further bodies should wait in the store. */
     boolean isHeldTight() {
-        return held > limit / 2;
+        return held > limit;
+    }
+
+    void addPrefetched(long bytes) {
+        prefetched += bytes;
+    }
+
+    boolean allowsPrefetch() {
+        return prefetched < limit / 2;
+    }
+
+    void addUncommitted(long bytes) {
+        uncommitted += bytes;
+    }
+
+    boolean allowsUncommitted() {
+        return uncommitted < limit / 2;
     }
 
     boolean isTight() {

@@ -141,7 +141,9 @@ final class Dispatch {
         if (!view.hungry.isEmpty()) {
             return view.first() == null;
         }
-        return !budget.isTight() && view.bytes() < Math.min(READ_AHEAD_BYTES, budget.of(view) / 2);
+        return view.receivers.get(0).hasAppetite()
+                && !budget.isTight()
+                && view.bytes() < Math.min(READ_AHEAD_BYTES, budget.of(view) / 2);
     }
 
     private void load(MessageQueue queue, View view) {

@@ -112,9 +112,9 @@ public final class Engine {
 
         Temporaries temporaries = new Temporaries(catalogue, topics, sweeps);
         Subscriptions subscriptions = new Subscriptions(catalogue, directory, temporaries, sweeps);
-        Receivers receivers = new Receivers(directory, subscriptions, temporaries, backlog, offers, uptime);
+        Receivers receivers = new Receivers(directory, subscriptions, temporaries, backlog, offers, budget, uptime);
         Router router = new Router(directory, topics, temporaries, backlog, bodies, fates);
-        Transactions transactions = new Transactions(router, fates, offers, bodies, wall, settings);
+        Transactions transactions = new Transactions(router, fates, offers, bodies, budget, wall, settings);
         PreparedRecords records = new PreparedRecords(effects, catalogue, backlog, bodies, router);
         Branches branches = new Branches(transactions, records, directory, wall, settings);
         long maxMessageSize = settings.get(Setting.MAX_MESSAGE_SIZE);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row that is in memory. */
 final class Entry implements Comparable<Entry> {
-    private static final int OVERHEAD_BYTES = 400;
+    static final int OVERHEAD_BYTES = 400;
 
     /** Where an entry is. */
     enum State {

@@ -33,19 +33,21 @@ final class Receiver {
     CompletableFuture<Reply> poll;
 
     private final int prefetch;
+    private final Budget budget;
     private final Timers uptime;
     private int generation;
     private long lastTag;
     private long taken;
     private long aheadBytes;
-    private long begunBytes;
+
     private int credit;
     private long byteCredit;
     private boolean inLine;
     private boolean recalled;
     private long recalledAtMs;
 
-    Receiver(int id, ClientSession session, MessageQueue queue, View view, int prefetch, Timers uptime) {
+    Receiver(int id, ClientSession session, MessageQueue queue, View view, int prefetch, Budget budget, Timers uptime) {
+        this.budget = budget;
         this.uptime = uptime;
         this.id = id;
         this.session = session;
@@ -63,6 +65,11 @@ final class Receiver {
         return credit > 0 && byteCredit > 0;
     }
 
+    /** Returns whether the consumer has come back for more, so that reading ahead for it will pay. */
+    boolean hasAppetite() {
+        return taken > 1;
+    }
+
     boolean isRecalled() {
         return recalled;
     }
@@ -75,28 +82,21 @@ final class Receiver {
         return !ahead.isEmpty() && entry.tag >= ahead.getFirst().tag;
     }
 
-    /** Returns the bytes of the messages that the application has in hand. */
-    long begunBytes() {
-        return begunBytes;
-    }
-
-    /** Notes that the application has been handed the deliveries up to {@code tag}, and returns how many are new. */
-    int advance(long tag) {
-        int count = 0;
-        for (; !ahead.isEmpty() && ahead.getFirst().tag <= tag; count++) {
+    /** Notes that the application has been handed the deliveries up to {@code tag}. */
+    void advance(long tag) {
+        for (; !ahead.isEmpty() && ahead.getFirst().tag <= tag; taken++) {
             Entry entry = ahead.removeFirst();
-            aheadBytes -= entry.envelope().size();
-            begunBytes += entry.envelope().size();
+            countAhead(entry, -1);
+
             begun.add(entry);
         }
-        taken += count;
-        return count;
     }
 
     /** Moves back the deliveries after {@code tag}, which the client took and then did not hand over. */
     void retreat(long tag) {
         while (!begun.isEmpty() && begun.getLast().tag > tag) {
-            ahead.addFirst(release(begun.removeLast()));
+            ahead.addFirst(begun.removeLast());
+            countAhead(ahead.getFirst(), 1);
         }
     }
 
@@ -105,23 +105,23 @@ final class Receiver {
         advance(lastTag);
         if (begun.isEmpty() || begun.getFirst().tag >= firstTag) {
             while (!begun.isEmpty() && begun.getFirst().tag <= lastTag) {
-                settled.add(release(begun.removeFirst()));
+                settled.add(begun.removeFirst());
             }
         } else {
-            begun.removeIf(entry -> entry.tag >= firstTag && entry.tag <= lastTag && settled.add(release(entry)));
+            begun.removeIf(entry -> entry.tag >= firstTag && entry.tag <= lastTag && settled.add(entry));
         }
     }
 
-    private Entry release(Entry entry) {
-        begunBytes -= entry.envelope().size();
-        return entry;
+    private void countAhead(Entry entry, int sign) {
+        aheadBytes += sign * entry.envelope().size();
+        budget.addPrefetched(sign * (Entry.OVERHEAD_BYTES + entry.envelope().size()));
     }
 
     /** Starts a generation with no credit, and returns the deliveries that the client has dropped. */
     List<Entry> restart(int newGeneration) {
         List<Entry> dropped = List.copyOf(ahead);
         ahead.clear();
-        aheadBytes = 0;
+        dropped.forEach(entry -> countAhead(entry, -1));
         generation = newGeneration;
         taken = 0;
         recalled = false;
@@ -174,17 +174,17 @@ final class Receiver {
     Event.Delivery deliver(Entry entry, long remainingMs) {
         entry.tag = ++lastTag;
         ahead.add(entry);
-        long size = entry.envelope().size();
-        aheadBytes += size;
-        byteCredit -= size;
-        credit--;
+        countAhead(entry, 1);
+        byteCredit -= entry.envelope().size();
+        credit = budget.allowsPrefetch() ? credit - 1 : 0;
         leaveLine();
         if (hasCredit()) {
             inLine = true;
             view.hungry.addLast(this);
         }
         int count = entry.deliveries.count() + 1;
-        return new Event.Delivery(id, generation, entry.tag, entry.envelope(), count, remainingMs, entry.row.durable());
+        return new Event.Delivery(
+                id, generation, entry.tag, entry.envelope(), count, remainingMs, entry.row.durable(), !hasCredit());
     }
 
     void answerPoll() {

@@ -9,16 +9,12 @@ import io.waybill.protocol.Subscription;
 import io.waybill.security.Right;
 import io.waybill.selector.Selector;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes consumers, and takes their reports of progress. */
 final class Receivers {
-    /** Beyond this the bodies of a consumer's unsettled messages wait in the store. */
-    private static final long IN_HAND_BYTES = 16 << 20;
-
     private static final int MOST_PER_CONNECTION = 50_000;
     private static final int LONGEST_REASON = 1_000;
 
@@ -27,6 +23,7 @@ final class Receivers {
     private final Temporaries temporaries;
     private final Backlog backlog;
     private final Offers offers;
+    private final Budget budget;
     private final Timers uptime;
 
     Receivers(
@@ -35,7 +32,9 @@ final class Receivers {
             Temporaries temporaries,
             Backlog backlog,
             Offers offers,
+            Budget budget,
             Timers uptime) {
+        this.budget = budget;
         this.directory = directory;
         this.subscriptions = subscriptions;
         this.temporaries = temporaries;
@@ -66,7 +65,7 @@ final class Receivers {
                     Text.quote(name) + " can be browsed as a queue, but only a subscriber can consume from it.");
         }
         View view = queue.window.viewOf(subscription == null ? selector : null);
-        Receiver receiver = new Receiver(request.consumer(), session, queue, view, request.prefetch(), uptime);
+        Receiver receiver = new Receiver(request.consumer(), session, queue, view, request.prefetch(), budget, uptime);
         view.receivers.add(receiver);
         queue.receivers.add(receiver);
         session.receivers.add(receiver);
@@ -91,7 +90,7 @@ final class Receivers {
         if (receiver == null || flow.generation() < receiver.generation()) {
             return null;
         }
-        advance(receiver, flow.tag());
+        receiver.advance(flow.tag());
         if (flow.generation() > receiver.generation()) {
             restart(receiver, flow.generation());
         }
@@ -110,7 +109,7 @@ final class Receivers {
     void giveBack(ClientSession session, Request.GiveBack request) {
         Receiver receiver = open(session, request.consumer());
         if (receiver != null && request.generation() > receiver.generation()) {
-            advance(receiver, request.tag());
+            receiver.advance(request.tag());
             restart(receiver, request.generation());
         }
     }
@@ -129,7 +128,7 @@ final class Receivers {
     void close(ClientSession session, Request.CloseConsumer request) {
         Receiver receiver = open(session, request.consumer());
         if (receiver != null) {
-            advance(receiver, request.tag());
+            receiver.advance(request.tag());
             receiver.retreat(request.tag());
             close(receiver);
         }
@@ -162,16 +161,6 @@ final class Receivers {
         for (Entry entry : outstanding) {
             offers.redeliver(entry, oldest);
             oldest = false;
-        }
-    }
-
-    private void advance(Receiver receiver, long tag) {
-        int begun = receiver.advance(tag);
-        if (receiver.begunBytes() > IN_HAND_BYTES) {
-            Iterator<Entry> newest = receiver.begun.descendingIterator();
-            for (int i = 0; i < begun; i++) {
-                backlog.unloadBody(newest.next());
-            }
         }
     }
 

@@ -19,11 +19,14 @@ final class Transactions {
     private final Fates fates;
     private final Offers offers;
     private final Bodies bodies;
+    private final Budget budget;
     private final Timers wall;
     private final int maxMessages;
     private final long maxHeadBytes;
 
-    Transactions(Router router, Fates fates, Offers offers, Bodies bodies, Timers wall, Settings settings) {
+    Transactions(
+            Router router, Fates fates, Offers offers, Bodies bodies, Budget budget, Timers wall, Settings settings) {
+        this.budget = budget;
         this.router = router;
         this.fates = fates;
         this.offers = offers;
@@ -42,12 +45,18 @@ final class Transactions {
         }
         Parcel kept = parcel;
         Body body = parcel.body();
-        if (work.residentBytes > RESIDENT_BYTES && Bodies.isWorthStoring(body)) {
+        boolean roomy = work.residentBytes <= RESIDENT_BYTES && budget.allowsUncommitted();
+        if (!roomy && Bodies.isWorthStoring(body)) {
             kept = parcel.withBody(
                     Body.stored(bodies.store(body, parcel.letter().durable()).id(), body.length()));
         }
-        work.residentBytes += (long) kept.head().bytes().length + kept.body().residentBytes();
+        count(work, (long) kept.head().bytes().length + kept.body().residentBytes());
         work.sends.add(kept);
+    }
+
+    private void count(Work work, long bytes) {
+        work.residentBytes += bytes;
+        budget.addUncommitted(bytes);
     }
 
     private static Refusal tooLarge(String what, Setting<?> limit) {
@@ -111,6 +120,7 @@ final class Transactions {
     }
 
     void commit(Work work) {
+        count(work, -work.residentBytes);
         for (Entry entry : work.received) {
             fates.consumed(entry);
         }
@@ -122,6 +132,7 @@ final class Transactions {
 
     /** Undoes the work, and leaves it empty. */
     void rollback(Work work) {
+        count(work, -work.residentBytes);
         for (Parcel.Routed routed : work.routed) {
             router.reserve(routed, -1);
         }

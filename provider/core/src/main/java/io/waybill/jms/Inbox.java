@@ -106,7 +106,7 @@ final class Inbox {
         }
         takenTag = first.delivery.tag();
         taken++;
-        takenSinceFlow++;
+        takenSinceFlow = first.delivery.last() ? window : takenSinceFlow + 1;
         bytesSinceFlow += first.delivery.envelope().size();
         if (window > 1 && (takenSinceFlow * 2 >= window || bytesSinceFlow * 2 >= Prefetch.BYTES)) {
             line.tell(flow(false));

@@ -12,6 +12,7 @@ public sealed interface Event {
      * @param deliveryCount 1 the first time
      * @param remainingMs how long the message has left to live, or 0 for no limit
      * @param durable whether consuming it must be confirmed, because it would otherwise return after a crash
+     * @param last whether no more will come without another {@link Request.Flow}
      */
     record Delivery(
             int consumer,
@@ -20,7 +21,8 @@ public sealed interface Event {
             Envelope envelope,
             int deliveryCount,
             long remainingMs,
-            boolean durable)
+            boolean durable,
+            boolean last)
             implements Event {}
 
     /** Asks for a {@link Request.GiveBack}. */

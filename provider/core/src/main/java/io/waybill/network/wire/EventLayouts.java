@@ -34,7 +34,8 @@ final class EventLayouts {
         out.putVarLong(delivery.consumer()).putVarLong(delivery.generation()).putVarLong(delivery.tag());
         out.putVarLong(delivery.deliveryCount())
                 .putVarLong(delivery.remainingMs())
-                .putBoolean(delivery.durable());
+                .putBoolean(delivery.durable())
+                .putBoolean(delivery.last());
         Envelope envelope = delivery.envelope();
         (envelope.body().isStored() ? envelope : envelope.withBody(Body.EMPTY)).write(out, false);
         out.putBoolean(payload(delivery) != null);
@@ -47,11 +48,12 @@ final class EventLayouts {
         int deliveryCount = in.getVarInt();
         long remainingMs = in.getVarLong();
         boolean durable = in.getBoolean();
+        boolean last = in.getBoolean();
         Envelope envelope = Envelope.read(in);
         if (in.getBoolean()) {
             byte[] bytes = Fields.payload(in);
             envelope = envelope.withBody(new Body(envelope.body().id(), bytes.length, bytes));
         }
-        return new Event.Delivery(consumer, generation, tag, envelope, deliveryCount, remainingMs, durable);
+        return new Event.Delivery(consumer, generation, tag, envelope, deliveryCount, remainingMs, durable, last);
     }
 }

@@ -136,7 +136,7 @@ public final class Samples {
     List<Event> events() {
         return List.of(
                 new Event.Lost(refusal()),
-                new Event.Delivery(count(), count(), number(), envelope(), count(), number(), flag()),
+                new Event.Delivery(count(), count(), number(), envelope(), count(), number(), flag(), flag()),
                 new Event.Recall(count()),
                 new Event.ConsumerEnded(count(), refusal()),
                 new Event.Recheck());
