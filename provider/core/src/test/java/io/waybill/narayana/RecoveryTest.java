@@ -120,6 +120,33 @@ class RecoveryTest {
     }
 
     @Test
+    void aUserWhoCannotSeeABranchDoesNotMakeRecoveryForgetItsDecision() throws Exception {
+        Path data = directory.resolve("data");
+        String url;
+        try (Rig rig = new Rig(Rig.Transport.EMBEDDED, data)) {
+            rig.send("in", "request");
+            url = rig.url(
+                    "role.clerk.send=*&role.clerk.receive=*&role.clerk.create=*&password=p",
+                    "user.ann.password=p&user.ann.roles=clerk&user.bob.password=p&user.bob.roles=clerk",
+                    "user=");
+        }
+        halt("app", url + "ann", HALT_AFTER_THE_DECISION);
+
+        Process asBob = start("app", url + "bob", IDLE, QUICK_SCANS);
+        // Narayana logs this when it finds no resource for a branch, and so once for each of the two.
+        await().until(() -> Files.readString(directory.resolve("app/errors")).split("ARJUNA016038").length > 2);
+        asBob.getOutputStream().close();
+        asBob.waitFor();
+        start("app", url + "ann", IDLE, QUICK_SCANS);
+        await().until(() -> logRecords("app").isEmpty());
+        stopApplications();
+
+        try (Rig rig = new Rig(Rig.Transport.EMBEDDED, data)) {
+            assertThat(rig.drain("out")).containsExactly("request");
+        }
+    }
+
+    @Test
     void aSecondProcessIsRefusedTheSameTransactionLog() throws Exception {
         assertThat(nodeOf(start("app", "waybill:mem:first", IDLE))).startsWith("waybill-");
 
