@@ -94,19 +94,20 @@ sealed interface Expression
         }
     }
 
-    record In(Expression operand, Set<String> choices) implements Expression {
+    /** Like {@code <>}, its negated form is false of a value that is not a string. So is that of {@link Like}. */
+    record In(Expression operand, Set<String> choices, boolean negated) implements Expression {
         @Override
         public @Nullable Object evaluate(Candidate message) {
             Object value = operand.evaluate(message);
-            return value == null ? null : value instanceof String text && choices.contains(text);
+            return value == null ? null : value instanceof String text && choices.contains(text) != negated;
         }
     }
 
-    record Like(Expression operand, LikePattern pattern) implements Expression {
+    record Like(Expression operand, LikePattern pattern, boolean negated) implements Expression {
         @Override
         public @Nullable Object evaluate(Candidate message) {
             Object value = operand.evaluate(message);
-            return value == null ? null : value instanceof String text && pattern.matches(text);
+            return value == null ? null : value instanceof String text && pattern.matches(text) != negated;
         }
     }
 

@@ -84,17 +84,13 @@ final class Parser {
             expect(Token.AND, "AND");
             return new Expression.Between(left, low, number(), negated);
         } else if (accept(Token.IN)) {
-            return negatedIf(negated, new Expression.In(require(Type.STRING, left, start), choices()));
+            return new Expression.In(require(Type.STRING, left, start), choices(), negated);
         } else if (accept(Token.LIKE)) {
-            return negatedIf(negated, new Expression.Like(require(Type.STRING, left, start), pattern()));
+            return new Expression.Like(require(Type.STRING, left, start), pattern(), negated);
         } else if (negated) {
             throw expected("BETWEEN, IN or LIKE");
         }
         return left;
-    }
-
-    private static Expression negatedIf(boolean negated, Expression condition) {
-        return negated ? new Expression.Not(condition) : condition;
     }
 
     private Expression equality(Token operator, Expression left) {

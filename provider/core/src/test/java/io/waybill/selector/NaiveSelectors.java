@@ -248,7 +248,8 @@ final class NaiveSelectors {
 
     private Term perhapsNegated(Term name, String test, Object value) {
         Term plain = new Term(name.text + test, PREDICATE, value);
-        return random.nextBoolean() ? plain : new Term(name.text + " NOT" + test, PREDICATE, not(plain).value);
+        Object negated = name.value instanceof String ? not(plain).value : value;
+        return random.nextBoolean() ? plain : new Term(name.text + " NOT" + test, PREDICATE, negated);
     }
 
     private Term isNull(Term name) {
