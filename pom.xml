@@ -20,6 +20,7 @@
   <modules>
     <module>provider</module>
     <module>examples</module>
+    <module>tck-adapter</module>
   </modules>
 
   <properties>
