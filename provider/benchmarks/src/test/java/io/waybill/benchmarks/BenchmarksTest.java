@@ -27,6 +27,17 @@ class BenchmarksTest {
     }
 
     @Test
+    void timesWaybillEmbeddedAndOverTcp() {
+        assertThat(run("tx-100", "first", "deep-500k")).as(progress::toString).isZero();
+
+        assertThat(directory.resolve("results.md"))
+                .hasContent(out.toString())
+                .content()
+                .containsPattern("(?s)fdatasync.*embedded.*`tx-100` \\| [1-9].*`first`.*over TCP.*`tx-100` \\| [1-9]")
+                .containsPattern("`deep-500k`.*first message [0-9.]+ s after launch");
+    }
+
+    @Test
     void aJvmThatDiesFailsItsRowAndTheRun() {
         assertThat(run("rpc", "--heap", "1k")).isEqualTo(1);
 
