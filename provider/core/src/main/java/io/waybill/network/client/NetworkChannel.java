@@ -171,8 +171,10 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
 
     /** Writes on this thread what somebody is probably waiting for, and leaves the rest to be batched. */
     private void flush(Outbox target, Request request, boolean answered, boolean firstOfSession) {
-        if (answered && firstOfSession) {
+        if (answered ? firstOfSession : request instanceof Request.Flow) {
             target.flushNow();
+        } else if (!answered && request instanceof Request.Acknowledge) {
+            target.flushShortly();
         } else if (answered || !(request instanceof Request.Send send)) {
             target.flushSoon();
         } else if (send.unit() != Request.Unit.NONE) {

@@ -1,5 +1,8 @@
 package io.waybill.network.socket;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeUnit;
+
 import io.netty.channel.Channel;
 import io.waybill.codec.Encoder;
 import io.waybill.network.wire.Frame;
@@ -24,6 +27,7 @@ public final class Outbox {
     static final int BATCH_BYTES = 64 << 10;
 
     private static final int BATCHES_PER_TURN = 16;
+    private static final int LINGER_MS = 2;
     private static final byte[] NOTHING = {};
 
     private final Loop loop;
@@ -46,6 +50,7 @@ public final class Outbox {
     private int payloadWritten;
 
     private final AtomicLong written = new AtomicLong();
+    private final AtomicBoolean lingering = new AtomicBoolean();
     private volatile boolean blocked;
 
     /**
@@ -79,6 +84,14 @@ public final class Outbox {
             turnAsked = true;
         }
         loop.later(turn);
+    }
+
+    /** Lets a frame that nobody waits for ride with the next one, or go alone if none comes within a moment. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void flushShortly() {
+        if (!lingering.getAndSet(true)) {
+            loop.later(() -> loop.events().schedule(this::endLinger, LINGER_MS, TimeUnit.MILLISECONDS));
+        }
     }
 
     /** Flushes only a full batch, for frames that nobody can miss until another follows. */
@@ -128,6 +141,11 @@ public final class Outbox {
         }
         writing = true;
         return (int) Math.min(waitingBytes + takenBytes, BATCH_BYTES);
+    }
+
+    private void endLinger() {
+        lingering.set(false);
+        flushSoon();
     }
 
     private void takeTurn() {
