@@ -19,13 +19,16 @@ import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.security.PasswordHash;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -110,6 +113,26 @@ class ConnectingTest {
                 new Frame.Call(0, 1, 1, new Request.Sync()));
         assertThat(wire.dismissal().code()).isEqualTo(ErrorCode.MQ_ERROR_ACCESS_DENIED);
         assertThat(rig.endpoint.heard).isEmpty();
+    }
+
+    @Test
+    void requestsSentBehindASlowLoginWaitForIt() throws Exception {
+        int port = rig.port("user.ann.password=" + PasswordHash.create("secret"));
+        Wire ann = rig.keep(new Wire(port)).write(FrameReader.preamble());
+        ann.write(
+                new Frame.Open(UUID.randomUUID(), 0, 60_000, "ann", "secret"),
+                new Frame.Call(0, 1, 5, new Request.Sync()));
+        assertThat(ann.next()).isInstanceOf(Frame.Welcome.class);
+        assertThat(ann.next()).isEqualTo(new Frame.Answer(5, Reply.DONE));
+    }
+
+    @Test
+    void anAcknowledgmentThatWantsNoAnswerGoesEvenIfNothingFollowsIt() {
+        Channel channel = rig.connect(LOCAL + rig.port("heartbeatTimeout=1h") + "?heartbeatTimeout=1h");
+        for (int sent = 1; sent <= 2; sent++) {
+            channel.send(1, new Request.Acknowledge(List.of(), 0), null);
+            await().until(rig.endpoint.heard::size, Predicate.isEqual(sent));
+        }
     }
 
     @Test

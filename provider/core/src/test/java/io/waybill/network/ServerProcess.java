@@ -9,13 +9,15 @@ import java.nio.file.Path;
 
 /** A queue manager in a JVM of its own with a small heap, so that a test can kill it or see it run out of memory. */
 final class ServerProcess implements AutoCloseable {
+    static final String JAVA = System.getProperty("java.home") + "/bin/java";
+
     private final Process process;
     private final int port;
 
     ServerProcess(Path directory, String settings) throws IOException {
         String url = "waybill:file:" + directory.resolve("data") + "?listen=0&" + settings;
         process = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java",
+                        JAVA,
                         "-Xmx128m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
