@@ -12,7 +12,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The bodies that {@code send} reads: an argument, a file or standard input, whole or line by line. */
@@ -25,6 +24,7 @@ final class BodySource implements Closeable {
     private final String name;
     private final boolean byLine;
     private long taken;
+    private boolean afterCarriageReturn;
 
     private BodySource(InputStream in, String name, boolean byLine) {
         this.in = new BufferedInputStream(in);
@@ -51,13 +51,13 @@ final class BodySource implements Closeable {
         return new BodySource(Files.newInputStream(file), name, byLine);
     }
 
-    /** Returns the next body, or null after the last. Empty lines are passed over. */
+    /** Returns the next body, or null after the last. Blank lines are passed over. */
     byte @Nullable [] next() throws IOException {
         if (!byLine) {
             return taken++ == 0 ? bounded(in.readNBytes(LARGEST_BYTES + 1)) : null;
         }
         byte[] line = nextLine();
-        while (line != null && line.length == 0) {
+        while (line != null && isBlank(line)) {
             line = nextLine();
         }
         return line;
@@ -83,16 +83,23 @@ final class BodySource implements Closeable {
 
     private byte @Nullable [] nextLine() throws IOException {
         int next = in.read();
+        if (afterCarriageReturn && next == '\n') {
+            next = in.read();
+        }
         if (next < 0) {
             return null;
         }
         taken++;
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (; next >= 0 && next != '\n' && line.size() <= LARGEST_BYTES; next = in.read()) {
+        for (; next >= 0 && next != '\n' && next != '\r' && line.size() <= LARGEST_BYTES; next = in.read()) {
             line.write(next);
         }
-        byte[] bytes = bounded(line.toByteArray());
-        return bytes.length > 0 && bytes[bytes.length - 1] == '\r' ? Arrays.copyOf(bytes, bytes.length - 1) : bytes;
+        afterCarriageReturn = next == '\r';
+        return bounded(line.toByteArray());
+    }
+
+    private static boolean isBlank(byte[] line) {
+        return new String(line, StandardCharsets.UTF_8).replace('\uFEFF', ' ').isBlank();
     }
 
     private byte[] bounded(byte[] body) {

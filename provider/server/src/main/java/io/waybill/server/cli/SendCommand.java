@@ -46,7 +46,7 @@ final class SendCommand extends MessageVerb {
     @Nullable
     Path file;
 
-    @Option(names = "--lines", order = 3, description = "Send each line that is not empty as a message.")
+    @Option(names = "--lines", order = 3, description = "Send each line that is not blank as a message.")
     boolean lines;
 
     @Option(

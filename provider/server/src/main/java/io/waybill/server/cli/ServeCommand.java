@@ -4,6 +4,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
 import io.waybill.manager.QueueManager;
+import io.waybill.security.Users;
 import io.waybill.server.configuration.Configuration;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
@@ -87,6 +88,9 @@ final class ServeCommand extends Verb {
         }
         if (source != null && !json) {
             terminal.note("Using the configuration in " + Text.quote(source.toString()) + ".");
+        }
+        if (!json && Users.of(configuration.settings()).isEmpty()) {
+            terminal.note("There are no users, so any program on this machine may connect. See 'waybill user add'.");
         }
         return serve(terminal, configuration);
     }

@@ -66,15 +66,15 @@ class MessageCommandsTest extends CommandLineFixture {
     }
 
     @Test
-    void linesFromAWindowsFileBecomeMessagesInOrder() {
-        input = "\uFEFFone\r\n\r\ntwo\r\nthree".getBytes(UTF_8);
+    void linesBecomeMessagesInOrderHoweverTheyEnd() {
+        input = "\uFEFFone\r\n \t\r\n\ntwo\rthree".getBytes(UTF_8);
         assertThat(output("send", "orders", "--lines")).contains("3 messages");
         assertThat(output("receive", "orders", "--all")).isEqualTo("one\ntwo\nthree\n");
     }
 
     @Test
     void aBadLineSaysHowManyWentBeforeItUnlessTheSendIsTransacted() throws IOException {
-        input = "one\ntwo\ncaf\u00e9\n".getBytes(StandardCharsets.ISO_8859_1);
+        input = "one\r\ntwo\r\ncaf\u00e9\n".getBytes(StandardCharsets.ISO_8859_1);
         assertThat(run("send", "orders", "--lines", "--transacted")
                         .expect(Exit.USAGE)
                         .err())

@@ -59,8 +59,8 @@ class WaybillJarIT {
     void aServerWhoseStoreFailsExitsWithTheCause() throws Exception {
         Shell.Job server = shell.serve("");
         output("waybill send orders kept");
-        output("prlimit --fsize=4096 --pid " + server.process().pid());
-        shell.start("head -c 100000 /dev/zero | waybill send orders --bytes");
+        output("prlimit --fsize=65536 --pid " + server.process().pid());
+        shell.start("head -c 200000 /dev/zero | waybill send orders --bytes");
 
         assertThat(server.finish().expect(Exit.STORE).err()).contains("File too large", "STORE_FAILED");
         assertThat(output("waybill receive orders --url waybill:file:data")).isEqualTo("kept\n");
