@@ -145,7 +145,7 @@ public final class Engine {
         branches.recover(recovered);
         declared.forEach(administration::declare);
         flagOutstanding(recovered, offers);
-        sweeps.resume();
+        sweeps.resume(recovered);
         if (recovered.records().size() > 0) {
             deadlines.noteCold(0, 0);
         }

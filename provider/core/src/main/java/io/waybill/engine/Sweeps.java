@@ -7,6 +7,7 @@ import io.waybill.protocol.Event;
 import io.waybill.protocol.Reply;
 import io.waybill.store.Found;
 import io.waybill.store.Page;
+import io.waybill.store.Recovered;
 import io.waybill.store.Row;
 import io.waybill.store.Scan;
 import java.util.ArrayList;
@@ -36,11 +37,20 @@ final class Sweeps {
         this.effects = effects;
     }
 
-    /** Goes on with the sweeps that a stop interrupted. */
-    void resume() {
+    /** Goes on with the sweeps that a stop interrupted, and sweeps what an earlier one had to leave with a consumer. */
+    void resume(Recovered recovered) {
+        for (Recovered.Outstanding row : recovered.outstanding()) {
+            MessageQueue queue = catalogue.withId(row.queueId());
+            if (queue != null && queue.sweeps == 0 && queue.isPurged(row.key())) {
+                queue.sweeps++;
+                catalogue.save(queue);
+            }
+        }
         for (MessageQueue queue : catalogue.all()) {
             if (queue.sweeps > 0) {
                 sweepStore(queue, 0, new CompletableFuture<>());
+            } else {
+                catalogue.dropIfFinished(queue);
             }
         }
     }

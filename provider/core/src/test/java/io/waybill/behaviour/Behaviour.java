@@ -56,7 +56,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 public abstract class Behaviour {
     /** How long a test waits for something that must happen. */
-    protected static final long PATIENCE_MS = 20_000;
+    protected static final long PATIENCE_MS = Long.getLong("patienceMs", 20_000);
 
     @TempDir
     protected Path directory;
@@ -181,9 +181,10 @@ public abstract class Behaviour {
 
     /** Moves the clock, and runs all that falls due. */
     protected final void advance(long ms) throws JMSException {
+        QueueManager running = manager();
         settle();
         nowMs.addAndGet(ms);
-        manager().runTimers();
+        running.runTimers();
         settle();
     }
 
@@ -206,8 +207,8 @@ public abstract class Behaviour {
         stop();
     }
 
-    /** Moves the clock of a queue manager that is stopped. */
-    protected final void stayDown(long ms) {
+    /** Moves the clock and leaves the queue manager to notice, now or when it next starts. */
+    protected final void jumpClock(long ms) {
         nowMs.addAndGet(ms);
     }
 
