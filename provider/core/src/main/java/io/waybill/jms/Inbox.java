@@ -94,12 +94,7 @@ final class Inbox {
         if (!kept.isEmpty()) {
             return kept.removeFirst();
         }
-        if (!buffer.isEmpty() && buffer.getFirst().hasExpired()) {
-            giveBack();
-        }
-        if (buffer.isEmpty() && ended == null && needsFlow()) {
-            line.tell(flow(false));
-        }
+        fill();
         Buffered first = buffer.pollFirst();
         if (first == null) {
             return null;
@@ -112,6 +107,16 @@ final class Inbox {
             line.tell(flow(false));
         }
         return first.delivery;
+    }
+
+    /** Asks for more if no live delivery is at hand. What comes can be recalled until it is taken. */
+    void fill() {
+        if (!buffer.isEmpty() && buffer.getFirst().hasExpired()) {
+            giveBack();
+        }
+        if (buffer.isEmpty() && ended == null && needsFlow()) {
+            line.tell(flow(false));
+        }
     }
 
     /** Asks for a message. The answer comes once one has been delivered, or none is to be had. */

@@ -1,5 +1,6 @@
 package io.waybill.jms;
 
+import io.waybill.error.Refusal;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Reply;
 import jakarta.jms.ConnectionConsumer;
@@ -36,32 +37,35 @@ final class WaybillConnectionConsumer implements ConnectionConsumer {
     }
 
     private void run() {
-        List<Event.Delivery> batch = line.holding(this::awaitBatch);
-        while (!batch.isEmpty()) {
-            lend(batch);
-            batch = line.holding(this::awaitBatch);
+        while (line.holding(this::awaitDelivery)) {
+            lend();
         }
+        line.locked(() -> {
+            Refusal ended = inbox.ended();
+            if (ended != null) {
+                connection.report(ended);
+            }
+        });
     }
 
-    /** Returns nothing once the consumer has ended. */
-    private List<Event.Delivery> awaitBatch() {
-        List<Event.Delivery> batch = new ArrayList<>();
-        while (!inbox.isClosed() && !line.link.isLost() && inbox.ended() == null && batch.size() < maxMessages) {
-            boolean started = line.link.isStarted();
-            Event.Delivery delivery = started ? inbox.take() : null;
-            if (delivery != null) {
-                batch.add(delivery);
-            } else if (!batch.isEmpty()) {
-                break;
-            } else if (!started || !inbox.hasNews()) {
+    /** Returns false once the consumer has ended. */
+    private boolean awaitDelivery() {
+        while (!inbox.isClosed() && !line.link.isLost() && inbox.ended() == null) {
+            if (!line.link.isStarted() || !inbox.hasNews()) {
                 line.awaitChange();
+                continue;
+            }
+            inbox.fill();
+            if (inbox.size() > 0) {
+                return true;
             }
         }
-        return batch;
+        return false;
     }
 
-    private void lend(List<Event.Delivery> batch) {
-        boolean loaded = false;
+    /** A pool may keep its caller waiting for long, so nothing is taken until it has given a session. */
+    private void lend() {
+        List<Event.Delivery> batch = new ArrayList<>();
         try {
             ServerSession server = pool.getServerSession();
             if (!(server.getSession() instanceof WaybillSession session)
@@ -69,14 +73,24 @@ final class WaybillConnectionConsumer implements ConnectionConsumer {
                 throw Rules.illegal(
                         "A ServerSession's session must come from the connection of its ConnectionConsumer.");
             }
+            line.locked(() -> takeInto(batch));
             session.load(batch);
-            loaded = true;
+            batch.clear();
+            // Even with nothing to run, since that is how a session returns to its pool.
             server.start();
         } catch (JMSException | RuntimeException failed) {
             Callbacks.logThrown("A ServerSessionPool", failed);
-            if (!loaded) {
-                line.locked(() -> keep(batch));
-            }
+            line.locked(() -> keep(batch));
+        }
+    }
+
+    private void takeInto(List<Event.Delivery> batch) {
+        Event.Delivery delivery;
+        while (batch.size() < maxMessages
+                && !inbox.isClosed()
+                && line.link.isStarted()
+                && (delivery = inbox.take()) != null) {
+            batch.add(delivery);
         }
     }
 
