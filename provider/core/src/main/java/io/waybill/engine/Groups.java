@@ -1,8 +1,10 @@
 package io.waybill.engine;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,10 @@ final class Groups {
     private static final int BUCKET_MASK = 0xFFFF;
 
     private final Map<Integer, Receiver> owners = new HashMap<>();
+
+    /** The buckets whose owners have only prefetched from them, and so may still lose them to another consumer. */
+    private final Set<Integer> unbegun = new HashSet<>();
+
     private final Map<String, Integer> backingOff = new HashMap<>();
     /** Keyed by the busy {@link Receiver}, or by the name of a group that is backing off. */
     private final Map<Object, TreeSet<Entry>> aside = new HashMap<>();
@@ -22,8 +28,34 @@ final class Groups {
 
     /** Returns the consumer that has the group, which is {@code candidate} if none had. */
     Receiver claim(String group, Receiver candidate) {
-        Receiver owner = owners.putIfAbsent(group.hashCode() & BUCKET_MASK, candidate);
-        return owner == null ? candidate : owner;
+        Receiver owner = owners.putIfAbsent(bucketOf(group), candidate);
+        if (owner != null) {
+            return owner;
+        }
+        unbegun.add(bucketOf(group));
+        return candidate;
+    }
+
+    private static int bucketOf(String group) {
+        return group.hashCode() & BUCKET_MASK;
+    }
+
+    /** Notes that an application has been handed an entry, so that its group stays where it is. */
+    void begin(Entry entry) {
+        String group = unbegun.isEmpty() ? null : entry.group();
+        if (group != null) {
+            unbegun.remove(bucketOf(group));
+        }
+    }
+
+    /** Returns whether a prefetched entry could go to another consumer. */
+    boolean mayMove(Entry entry) {
+        String group = entry.group();
+        return group == null || unbegun.contains(bucketOf(group));
+    }
+
+    void releaseUnbegun(Receiver owner) {
+        unbegun.removeIf(bucket -> owners.remove(bucket, owner));
     }
 
     void release(Receiver owner) {

@@ -69,7 +69,7 @@ final class Recalls {
 
     private static boolean hasSomethingFor(Receiver holder, View view) {
         for (Entry entry : holder.ahead) {
-            if (entry.group() == null && view.matches(entry)) {
+            if (holder.queue.groups.mayMove(entry) && view.matches(entry)) {
                 return true;
             }
         }

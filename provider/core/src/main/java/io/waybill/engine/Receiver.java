@@ -89,6 +89,7 @@ final class Receiver {
             countAhead(entry, -1);
 
             begun.add(entry);
+            queue.groups.begin(entry);
         }
     }
 

@@ -168,6 +168,8 @@ final class Receivers {
         for (Entry entry : receiver.restart(generation)) {
             offers.giveBack(entry);
         }
+        receiver.queue.groups.releaseUnbegun(receiver);
+        backlog.takeUpAside(receiver.queue, receiver);
         backlog.touch(receiver.queue);
     }
 
