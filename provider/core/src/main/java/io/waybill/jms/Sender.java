@@ -85,7 +85,7 @@ final class Sender {
             boolean transactional = unit != Request.Unit.NONE;
             boolean streamed = listener == null
                     && body != null
-                    && (transactional || !outgoing.head().persistent())
+                    && (transactional ? !settlement.isFull() : !outgoing.head().persistent())
                     && line.link.mayStream(address, outgoing.requests(), transactional);
             Request.Send send =
                     new Request.Send(address, outgoing.head(), body, outgoing.body().length, unit, streamed);

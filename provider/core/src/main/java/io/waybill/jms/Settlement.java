@@ -91,6 +91,11 @@ final class Settlement {
         return round;
     }
 
+    /** Returns whether the next send passes the limit of a transaction, and so is to be refused to its sender's face. */
+    boolean isFull() {
+        return sends >= line.link.limits().maxTransactionMessages();
+    }
+
     /** Counts a transactional send, or with -1 takes back one of that round that was refused. */
     void countSend(long ofRound, int change) {
         if (ofRound == round) {
