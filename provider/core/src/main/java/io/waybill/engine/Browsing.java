@@ -12,13 +12,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 
 /** Shows messages without taking them: pages of a queue, and pieces of a large body. */
 final class Browsing {
     private static final int PAGE_ROWS = 1_000;
     private static final long PAGE_BYTES = 1 << 20;
+    private static final long END_KEY = Row.key(Row.DELAYED_LANE, 0);
 
     private final Receivers receivers;
     private final Recalls recalls;
@@ -39,22 +41,14 @@ final class Browsing {
         MessageQueue queue =
                 receivers.readable(session.client, request.address().name());
         long from = request.position();
-        long to = Row.key(Row.DELAYED_LANE, 0);
         CompletableFuture<Reply> result = new CompletableFuture<>();
-        Consumer<Page> show = page -> {
-            Reply browsed = merge(session, queue, wanted, from, page);
+        Runnable read = () -> read(queue, wanted, from, (found, resumeKey) -> {
+            Reply browsed = show(session, queue, found, resumeKey);
             effects.whenStored(() -> result.complete(browsed));
-        };
-        Runnable read = () -> {
-            if (from < 0 || from >= to) {
-                result.complete(new Reply.Browsed(List.of(), -1));
-            } else if (queue.window.whole.hasCold()) {
-                reads.scan(() -> View.scan(queue.id, wanted.selector, from, to, PAGE_ROWS, PAGE_BYTES), show);
-            } else {
-                show.accept(new Page(List.of(), Page.END));
-            }
-        };
-        if (from == 0) {
+        });
+        if (from < 0 || from >= END_KEY) {
+            result.complete(new Reply.Browsed(List.of(), -1));
+        } else if (from == 0) {
             // Only its client knows whether a prefetched message is still in the queue.
             var unused = recalls.recallAll(queue).thenRun(read);
         } else {
@@ -63,21 +57,44 @@ final class Browsing {
         return result;
     }
 
-    private Reply merge(ClientSession session, MessageQueue queue, View wanted, long from, Page page) {
+    /** Finds the rows as they are when the read begins, since they move between memory and the store meanwhile. */
+    private void read(MessageQueue queue, View wanted, long from, ObjLongConsumer<List<Entry>> done) {
+        if (!queue.window.whole.hasCold()) {
+            done.accept(visible(queue, wanted, from), Page.END);
+            return;
+        }
         List<Entry> found = new ArrayList<>();
+        Set<Long> resident = new HashSet<>();
+        reads.scan(
+                () -> {
+                    found.addAll(visible(queue, wanted, from));
+                    queue.window.entries().forEach(entry -> resident.add(entry.key));
+                    return View.scan(queue.id, wanted.selector, from, END_KEY, PAGE_ROWS, PAGE_BYTES);
+                },
+                page -> {
+                    found.removeIf(entry -> entry.key >= page.resumeKey());
+                    for (Found stored : page.rows()) {
+                        if (!resident.contains(stored.row().key())) {
+                            found.add(Entry.of(queue, stored));
+                        }
+                    }
+                    done.accept(found, page.resumeKey());
+                });
+    }
+
+    /** What was recalled from one consumer may at once be prefetched by another, and is still in the queue. */
+    private static List<Entry> visible(MessageQueue queue, View wanted, long from) {
+        List<Entry> visible = new ArrayList<>();
         for (Entry entry : queue.window.entries()) {
-            if (entry.state != Entry.State.HELD
-                    && entry.key >= from
-                    && entry.key < page.resumeKey()
-                    && wanted.matches(entry)) {
-                found.add(entry);
+            boolean inHand = entry.state == Entry.State.HELD && (entry.holder == null || !entry.holder.isAhead(entry));
+            if (!inHand && entry.key >= from && wanted.matches(entry)) {
+                visible.add(entry);
             }
         }
-        for (Found cold : page.rows()) {
-            if (reads.isCold(queue, cold.row())) {
-                found.add(Entry.of(queue, cold));
-            }
-        }
+        return visible;
+    }
+
+    private Reply show(ClientSession session, MessageQueue queue, List<Entry> found, long resumeKey) {
         found.removeIf(entry -> queue.isPurged(entry.key) || offers.isExpired(entry.row));
         Collections.sort(found);
         List<Reply.Glimpse> shown = new ArrayList<>();
@@ -91,7 +108,7 @@ final class Browsing {
             shown.add(new Reply.Glimpse(entry.envelope(), entry.deliveries.count() + 1));
             session.browsedBodies.add(entry.envelope().body().id());
         }
-        return new Reply.Browsed(shown, page.resumeKey() == Page.END ? -1 : page.resumeKey());
+        return new Reply.Browsed(shown, resumeKey == Page.END ? -1 : resumeKey);
     }
 
     CompletableFuture<Reply> piece(ClientSession session, Request.FetchPiece request) {
