@@ -20,7 +20,6 @@
   <modules>
     <module>provider</module>
     <module>examples</module>
-    <module>tck-adapter</module>
   </modules>
 
   <properties>
@@ -197,6 +196,16 @@
 
   <profiles>
     <profile>
+      <!-- Choosing any other profile of this file switches this one off, so lint repeats its modules. -->
+      <id>everything</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+        <module>tck-adapter</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Compiles the core and the examples, and runs one: see examples/pom.xml. -->
       <id>quickstart</id>
       <build>
@@ -206,6 +215,9 @@
     <profile>
       <!-- The formatter and Error Prone on all code; NullAway on the source alone. -->
       <id>lint</id>
+      <modules>
+        <module>tck-adapter</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
