@@ -12,6 +12,7 @@ import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
@@ -20,6 +21,7 @@ import jakarta.transaction.RollbackException;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.Transaction;
 import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import javax.transaction.xa.XAException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -238,6 +240,29 @@ class EnlistmentTest extends NarayanaFixture {
 
         assertThat(rig.drain("out")).containsExactly("afterwards", "patient");
         assertThat(receive().getJMSRedelivered()).isTrue();
+    }
+
+    @Test
+    void aReceiveInATransactionHandedToAnotherThreadTakesNothingOnceTheFirstRollsItBack() throws Exception {
+        try (JMSContext context = factory.createContext()) {
+            JMSConsumer consumer = context.createConsumer(context.createQueue("in"));
+            transactions.begin();
+            send(context, "a");
+            Transaction handedOver = transactions.suspend();
+            FutureTask<Message> receive = new FutureTask<>(() -> {
+                transactions.resume(handedOver);
+                return consumer.receive(PATIENCE_MS);
+            });
+            Thread second = new Thread(receive);
+            second.start();
+            await().until(() -> second.getState() == Thread.State.TIMED_WAITING);
+
+            handedOver.rollback();
+            rig.send("in", "request");
+
+            assertThatThrownBy(receive::get).hasCauseInstanceOf(TransactionRolledBackRuntimeException.class);
+        }
+        assertThat(rig.drain("in")).containsExactly("request");
     }
 
     @Test
