@@ -35,14 +35,17 @@ final class Footprint {
             producer.send(
                     trial.queue("crowd-" + slot),
                     payload.create(session, ledger.account(0).issue(slot, 1)));
+            trial.progressed();
         }
         session.commit();
         for (int slot = 0; slot < connections; slot++) {
             ledger.arrived(payload.read(trial.receive(consumers.get(slot))), slot);
+            trial.progressed();
         }
         Usage after = Usage.of(trial.job().broker().pid());
         for (int slot = connections; slot < 2 * connections; slot++) {
             ledger.arrived(payload.read(trial.receive(session.createConsumer(trial.queue("crowd-" + slot)))), slot);
+            trial.progressed();
         }
         session.commit();
         ledger.audit();
