@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.settings.Settings;
+import io.waybill.store.Fingerprint;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,16 +61,8 @@ class RefusedDirectoryTest {
         return files(".wal").get(files(".wal").size() - 1);
     }
 
-    private Map<Path, Integer> fingerprint() throws IOException {
-        Map<Path, Integer> hashes = new TreeMap<>();
-        for (Path file : files("")) {
-            hashes.put(file, Arrays.hashCode(Files.readAllBytes(file)));
-        }
-        return hashes;
-    }
-
     private void assertRefused(ErrorCode code, String... words) throws IOException {
-        Map<Path, Integer> before = fingerprint();
+        Map<String, Integer> before = Fingerprint.of(directory);
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThatThrownBy(() -> H2Store.open(directory, SETTINGS))
                     .isInstanceOfSatisfying(
@@ -78,7 +70,7 @@ class RefusedDirectoryTest {
                     .hasMessageContaining(directory.toString())
                     .hasMessageContainingAll(words);
         }
-        assertThat(fingerprint()).isEqualTo(before);
+        assertThat(Fingerprint.of(directory)).isEqualTo(before);
     }
 
     private static void flip(Path file, int position) throws IOException {
