@@ -91,6 +91,7 @@ record Desk(
         } else if (request instanceof Request.CheckDestination check) {
             router.check(client.user, check.address());
         } else if (request instanceof Request.CloseSession close) {
+            receivers.giveBack(session.take(close.unrun()));
             clients.closeSession(session, close.receipts());
         } else if (request instanceof Request.Goodbye) {
             clients.goodbye(client);

@@ -114,6 +114,12 @@ final class Receivers {
         }
     }
 
+    void giveBack(List<Entry> unseen) {
+        for (Entry entry : unseen) {
+            offers.giveBack(entry);
+        }
+    }
+
     void reject(ClientSession session, Request.Reject request) {
         Receiver receiver = session.client.receivers.get(request.consumer());
         Entry entry = receiver == null ? null : receiver.find(candidate -> candidate.tag == request.tag());
@@ -165,9 +171,7 @@ final class Receivers {
     }
 
     private void restart(Receiver receiver, int generation) {
-        for (Entry entry : receiver.restart(generation)) {
-            offers.giveBack(entry);
-        }
+        giveBack(receiver.restart(generation));
         receiver.queue.groups.releaseUnbegun(receiver);
         backlog.takeUpAside(receiver.queue, receiver);
         backlog.touch(receiver.queue);

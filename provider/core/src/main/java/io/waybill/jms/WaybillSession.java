@@ -6,6 +6,7 @@ import io.waybill.jms.destination.Destinations;
 import io.waybill.jms.message.Messages;
 import io.waybill.jms.message.Origin;
 import io.waybill.protocol.Event;
+import io.waybill.protocol.Receipt;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import io.waybill.protocol.Subscription;
@@ -14,6 +15,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -300,9 +302,12 @@ class WaybillSession extends SessionFactories implements ContextSession {
         beforeClose();
         settlement.flush();
         consumers.forEach(consumer -> line.tell(consumer.inbox().close()));
-        lent.forEach(unrun -> settlement.hand(unrun, true));
-        lent.clear();
-        Request close = settlement.end((receipts, messages) -> new Request.CloseSession(receipts));
+        List<Receipt> unrun = new ArrayList<>(lent.size());
+        while (!lent.isEmpty()) {
+            Event.Delivery delivery = lent.removeFirst();
+            unrun.add(new Receipt(delivery.consumer(), delivery.tag()));
+        }
+        Request close = settlement.end((receipts, messages) -> new Request.CloseSession(receipts, unrun));
         connection.forget(this);
         line.release();
         // Closing forgets which sends took effect, so none may be left that a reconnection would repeat.

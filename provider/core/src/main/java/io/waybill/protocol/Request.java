@@ -27,8 +27,16 @@ public sealed interface Request {
 
     record OpenSession() implements Request {}
 
-    /** Closes the session's consumers, and rolls back or gives back what it has not settled. */
-    record CloseSession(List<Receipt> receipts) implements Request {}
+    /**
+     * Closes the session's consumers, and rolls back or gives back what it has not settled.
+     *
+     * @param unrun what a connection consumer lent it and no application saw, which returns unflagged
+     */
+    record CloseSession(List<Receipt> receipts, List<Receipt> unrun) implements Request {
+        public CloseSession(List<Receipt> receipts) {
+            this(receipts, List.of());
+        }
+    }
 
     /** Does nothing. Its answer shows that the session's earlier requests have taken effect durably. */
     record Sync() implements Request {}

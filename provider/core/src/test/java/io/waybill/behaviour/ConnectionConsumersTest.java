@@ -205,6 +205,19 @@ class ConnectionConsumersTest extends Behaviour {
     }
 
     @Everywhere
+    void whatASessionWasLoadedWithAndNeverRanReturnsUnflagged() throws Exception {
+        send("orders", "order");
+        CountDownLatch loaded = new CountDownLatch(1);
+        try (Connection connection = connect()) {
+            Pool pool = new Pool(neverRun -> loaded.countDown()).add(connection.createSession(), this::note);
+            connection.createConnectionConsumer(queue("orders"), null, pool, 1);
+            await(loaded);
+        }
+
+        assertThat(deliveryCount(only("orders"))).isOne();
+    }
+
+    @Everywhere
     void aPoolThatFailsIsAskedAgainAndNothingIsCharged() throws Exception {
         send("orders", "order");
         Pool pool = new Pool(Session::run);

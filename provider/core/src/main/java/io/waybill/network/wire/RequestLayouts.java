@@ -46,8 +46,8 @@ final class RequestLayouts {
         ALL.add(Request.OpenSession.class, new Request.OpenSession());
         ALL.add(
                 Request.CloseSession.class,
-                (r, out) -> putReceipts(r.receipts(), out),
-                in -> new Request.CloseSession(receipts(in)));
+                (r, out) -> putReceipts(r.unrun(), putReceipts(r.receipts(), out)),
+                in -> new Request.CloseSession(receipts(in), receipts(in)));
         ALL.add(Request.Sync.class, new Request.Sync());
     }
 

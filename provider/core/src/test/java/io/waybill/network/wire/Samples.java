@@ -89,7 +89,7 @@ public final class Samples {
                 new Request.DeleteTemporary(address()),
                 new Request.Goodbye(),
                 new Request.OpenSession(),
-                new Request.CloseSession(receipts()),
+                new Request.CloseSession(receipts(), receipts()),
                 new Request.Sync(),
                 new Request.CheckDestination(address()),
                 new Request.StagePiece(count(), body(), flag()),
