@@ -1,5 +1,6 @@
 package io.waybill.engine;
 
+import io.waybill.message.Lookup;
 import io.waybill.selector.Selector;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Row;
@@ -17,6 +18,8 @@ final class Window {
 
     final List<View> views = new ArrayList<>(List.of(whole));
     private final Map<Long, Entry> entries = new HashMap<>();
+    /** Each is built when a selector first needs it. */
+    private final List<HeaderIndex> indexes = new ArrayList<>();
 
     boolean holds(long key) {
         return entries.containsKey(key);
@@ -38,11 +41,17 @@ final class Window {
         for (int i = 0; i < views.size(); i++) {
             views.get(i).add(entry);
         }
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).add(entry);
+        }
     }
 
     void hide(Entry entry) {
         for (int i = 0; i < views.size(); i++) {
             views.get(i).remove(entry);
+        }
+        for (int i = 0; i < indexes.size(); i++) {
+            indexes.get(i).remove(entry);
         }
     }
 
@@ -65,11 +74,25 @@ final class Window {
         }
         View view = new View(selector);
         view.markColdLike(whole);
-        for (Entry entry : whole.ready) {
+        for (Entry entry : candidates(selector.lookup())) {
             view.add(entry);
         }
         views.add(view);
         return view;
+    }
+
+    private Collection<Entry> candidates(@Nullable Lookup lookup) {
+        if (lookup == null) {
+            return whole.ready;
+        }
+        for (HeaderIndex index : indexes) {
+            if (index.field == lookup.field()) {
+                return index.with(lookup.value());
+            }
+        }
+        HeaderIndex index = new HeaderIndex(lookup.field(), whole.ready);
+        indexes.add(index);
+        return index.with(lookup.value());
     }
 
     void leave(Receiver receiver) {
