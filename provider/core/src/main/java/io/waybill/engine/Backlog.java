@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.message.Body;
 import io.waybill.message.Envelope;
+import io.waybill.selector.Selector;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Effect;
 import io.waybill.store.Row;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts rows into queues and takes them out, and moves them between memory and the store. It decides no fate. */
 final class Backlog {
+    private static final long MOST_SELECTOR_STEPS = 32 << 20;
+
     private final Effects effects;
     private final Identity identity;
     private final Bodies bodies;
@@ -227,14 +230,39 @@ final class Backlog {
         View whole = queue.window.whole;
         while (whole.bytes() > share) {
             Entry entry = whole.ready.last();
-            forget(entry);
-            if (!entry.inStore) {
-                effects.add(new Effect.PutRow(entry.row));
-            }
-            if (!entry.row.durable() && !entry.deliveries.isNone()) {
-                effects.add(new Effect.SetDeliveries(queue.id, entry.key, entry.deliveries, false));
-            }
+            leaveToStore(queue, entry);
             noteCold(queue, entry.row, entry.deliveries);
+        }
+    }
+
+    /**
+     * Leaves every ready row to the store, if trying this selector on them all at once would hold up the other queues.
+     * The store tries it a slice at a time, on its own thread.
+     */
+    void prepareFor(@Nullable Selector selector, MessageQueue queue) {
+        View whole = queue.window.whole;
+        if (selector == null || selector.effort() * whole.bytes() <= MOST_SELECTOR_STEPS) {
+            return;
+        }
+        while (!whole.ready.isEmpty()) {
+            Entry entry = whole.ready.last();
+            leaveToStore(queue, entry);
+            // Other views' selectors may be as costly, so they are not asked whether the row is theirs.
+            for (View view : queue.window.views) {
+                view.markCold(entry.key);
+            }
+            deadlines.noteCold(entry.row.dueAtMs(), entry.key);
+        }
+        touch(queue);
+    }
+
+    private void leaveToStore(MessageQueue queue, Entry entry) {
+        forget(entry);
+        if (!entry.inStore) {
+            effects.add(new Effect.PutRow(entry.row));
+        }
+        if (!entry.row.durable() && !entry.deliveries.isNone()) {
+            effects.add(new Effect.SetDeliveries(queue.id, entry.key, entry.deliveries, false));
         }
     }
 

@@ -23,13 +23,15 @@ final class Browsing {
     private static final long END_KEY = Row.key(Row.DELAYED_LANE, 0);
 
     private final Receivers receivers;
+    private final Backlog backlog;
     private final Recalls recalls;
     private final Offers offers;
     private final Reads reads;
     private final Effects effects;
 
-    Browsing(Receivers receivers, Recalls recalls, Offers offers, Reads reads, Effects effects) {
+    Browsing(Receivers receivers, Backlog backlog, Recalls recalls, Offers offers, Reads reads, Effects effects) {
         this.receivers = receivers;
+        this.backlog = backlog;
         this.recalls = recalls;
         this.offers = offers;
         this.reads = reads;
@@ -59,6 +61,7 @@ final class Browsing {
 
     /** Finds the rows as they are when the read begins, since they move between memory and the store meanwhile. */
     private void read(MessageQueue queue, View wanted, long from, ObjLongConsumer<List<Entry>> done) {
+        backlog.prepareFor(wanted.selector, queue);
         if (!queue.window.whole.hasCold()) {
             done.accept(visible(queue, wanted, from), Page.END);
             return;

@@ -126,7 +126,7 @@ public final class Engine {
                 recovered,
                 settings.get(Setting.REQUEST_RETENTION).toMillis());
         clients = new Clients(effects, ledgers, receivers, transactions, branches, temporaries, intake);
-        Browsing browsing = new Browsing(receivers, recalls, offers, reads, effects);
+        Browsing browsing = new Browsing(receivers, backlog, recalls, offers, reads, effects);
         Administration administration = new Administration(catalogue, directory, sweeps, backlog, clients::recheckAll);
         Desk desk = new Desk(
                 clients,

@@ -64,7 +64,9 @@ final class Receivers {
                     ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                     Text.quote(name) + " can be browsed as a queue, but only a subscriber can consume from it.");
         }
-        View view = queue.window.viewOf(subscription == null ? selector : null);
+        Selector viewed = subscription == null ? selector : null;
+        backlog.prepareFor(viewed, queue);
+        View view = queue.window.viewOf(viewed);
         Receiver receiver = new Receiver(request.consumer(), session, queue, view, request.prefetch(), budget, uptime);
         view.receivers.add(receiver);
         queue.receivers.add(receiver);

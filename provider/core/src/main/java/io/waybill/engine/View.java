@@ -134,7 +134,7 @@ final class View {
         }
         Predicate<Found> filter = found ->
                 selector.matches(found.row().envelope(), found.deliveries().count() + 1);
-        return new Scan(queueId, from, to, filter, selector.lookup(), maxRows, maxBytes);
+        return new Scan(queueId, from, to, filter, selector.lookup(), maxRows, maxBytes, selector.effort());
     }
 
     /** Moves the cursors past what was read, but not past a row that went cold meanwhile. */

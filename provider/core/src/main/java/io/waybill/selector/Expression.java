@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** A part of a selector. Its value is a Boolean, a Number, a String, or null for SQL's unknown. */
 sealed interface Expression
         permits Identifier,
+                AnyOf,
                 Expression.Literal,
                 Expression.Junction,
                 Expression.Not,

@@ -38,6 +38,11 @@ final class Parser {
         return require(Type.BOOLEAN, condition, start);
     }
 
+    /** Returns how many searches through text the parsed selector makes. */
+    int passes() {
+        return passes;
+    }
+
     // Each method on the way from one bracket to the next costs a frame for every level, so the terms are read in
     // place.
     private Expression junction(Token operator) {
@@ -50,7 +55,9 @@ final class Parser {
             }
             terms.add(require(Type.BOOLEAN, term, start));
         } while (accept(operator));
-        return new Expression.Junction(operator == Token.AND, terms);
+        return operator == Token.AND
+                ? new Expression.Junction(true, terms)
+                : new Expression.Junction(false, AnyOf.gather(terms));
     }
 
     private Expression negation() {

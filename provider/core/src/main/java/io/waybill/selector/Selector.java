@@ -9,7 +9,11 @@ public final class Selector {
     /** From here on a long rounds differently to a float and to a double, so no key could stand for all its equals. */
     private static final double LARGEST_KEY = 0x1p53;
 
+    /** About the least that a message weighs in memory. */
+    private static final int SMALLEST_MESSAGE_BYTES = 256;
+
     private final String text;
+    private final int effort;
     private final Expression condition;
     private final @Nullable Lookup lookup;
     private final @Nullable Equality equality;
@@ -20,9 +24,11 @@ public final class Selector {
      */
     public record Equality(String identifier, Object key) {}
 
-    private Selector(String text, Expression condition) {
+    private Selector(String text) {
+        Parser parser = new Parser(text);
         this.text = text;
-        this.condition = condition;
+        condition = parser.parse();
+        effort = parser.passes() + text.length() / SMALLEST_MESSAGE_BYTES;
         Conjuncts conjuncts = new Conjuncts();
         conjuncts.visit(condition);
         lookup = conjuncts.lookup;
@@ -31,7 +37,7 @@ public final class Selector {
 
     /** Returns null if there is nothing but white space. Refuses a bad selector with {@code BAD_SELECTOR}. */
     public static @Nullable Selector parse(@Nullable String text) {
-        return text == null || text.isBlank() ? null : new Selector(text, new Parser(text).parse());
+        return text == null || text.isBlank() ? null : new Selector(text);
     }
 
     /**
@@ -41,6 +47,11 @@ public final class Selector {
      */
     public boolean matches(Envelope envelope, int deliveryCount) {
         return Boolean.TRUE.equals(condition.evaluate(new Candidate(envelope, deliveryCount)));
+    }
+
+    /** Returns about how many steps {@link #matches} may take for each byte of a message: zero for most selectors. */
+    public int effort() {
+        return effort;
     }
 
     /** Returns an indexed header value that every matching message has, or null. */
@@ -68,8 +79,12 @@ public final class Selector {
         return text;
     }
 
+    static boolean hasKey(Object literal) {
+        return !(literal instanceof Number number) || Math.abs(number.doubleValue()) < LARGEST_KEY;
+    }
+
     // A float is the coarsest type that promotion can compare in. Adding zero turns -0.0 into 0.0.
-    private static Object keyOf(Object value) {
+    static Object keyOf(Object value) {
         return value instanceof Number number ? (Object) ((float) number.doubleValue() + 0.0f) : value;
     }
 
@@ -98,8 +113,7 @@ public final class Selector {
             if (lookup == null && field != null) {
                 lookup = new Lookup(field, (String) value);
             }
-            boolean hasKey = !(value instanceof Number number) || Math.abs(number.doubleValue()) < LARGEST_KEY;
-            if (equality == null && hasKey && !identifier.changesWithDelivery()) {
+            if (equality == null && hasKey(value) && !identifier.changesWithDelivery()) {
                 equality = new Equality(identifier.name(), keyOf(value));
             }
         }

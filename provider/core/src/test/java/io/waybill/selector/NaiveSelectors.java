@@ -86,7 +86,7 @@ final class NaiveSelectors {
     }
 
     Term condition(int depth) {
-        return switch (random.nextInt(depth == 0 ? 3 : 0, 12)) {
+        return switch (random.nextInt(depth == 0 ? 3 : 0, 13)) {
             case 0 -> and(condition(depth - 1), condition(depth - 1));
             case 1 -> or(condition(depth - 1), condition(depth - 1));
             case 2 -> not(condition(depth - 1));
@@ -98,8 +98,18 @@ final class NaiveSelectors {
             case 8 -> like(stringName());
             case 9 -> isNull(name());
             case 10 -> name();
+            case 11 -> manyEqualities();
             default -> depth == 0 ? literal(random.nextBoolean()) : and(condition(depth - 1), condition(depth - 1));
         };
+    }
+
+    private Term manyEqualities() {
+        List<Term> names = List.of(name(), name());
+        Term any = literal(false);
+        for (int count = random.nextInt(6, 12); count > 0; count--) {
+            any = or(any, compare(pick(names), "=", literal(random.nextInt(4) == 0 ? text(1) : pick(LITERALS))));
+        }
+        return any;
     }
 
     private Term number(int depth) {

@@ -40,6 +40,7 @@ final class Reads {
 
         void offer(Row row) {
             Found found = new Found(row, deliveries(row));
+            work += scan.filterEffort() * Weights.of(row);
             if (hasValue(row, scan.lookup())
                     && (scan.filter() == null || scan.filter().test(found))) {
                 Found whole = withBody(found);

@@ -171,6 +171,20 @@ class H2StoreTest {
     }
 
     @Test
+    void aCostlyFilterIsOfferedFewerRowsInOneRead() {
+        try (Driver driver = new Driver(H2Store.inMemory(SMALL))) {
+            driver.append(puts(10, 210, 1_000));
+            assertThat(driver.page(new Scan(1, 0, Page.END, found -> true, null, 500, 1 << 20, 0))
+                            .rows())
+                    .hasSize(200);
+            Page page = driver.page(new Scan(1, 0, Page.END, found -> true, null, 500, 1 << 20, 1_000));
+            assertThat(page.rows()).hasSizeBetween(1, 9);
+            assertThat(Row.sequence(page.resumeKey()))
+                    .isEqualTo(10 + page.rows().size());
+        }
+    }
+
+    @Test
     void aPageEndsWithTheRowThatReachesItsByteLimit() {
         try (Driver driver = new Driver(H2Store.inMemory(SMALL))) {
             driver.append(puts(10, 20, 10_000));
