@@ -13,7 +13,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -49,17 +48,9 @@ final class Directory {
         }
     }
 
-    /** Refuses a user who may not read all that a subscription takes. A wildcard takes what its creator may read. */
-    void requireReader(@Nullable String user, Subscriber subscriber) {
-        require(user, Right.RECEIVE, subscriber.topic());
-        if (TopicPattern.isWildcard(subscriber.topic())
-                && !Objects.equals(user, subscriber.user())
-                && !allows(user, Right.RECEIVE, Rights.EVERYTHING)) {
-            throw new Refusal(
-                    ErrorCode.MQ_ERROR_ACCESS_DENIED,
-                    "The subscription to " + Text.quote(subscriber.topic())
-                            + " is another user's, and has a wildcard. That takes the right 'receive' on every name.");
-        }
+    /** Refuses a user who may not read every topic that a subscription can take. */
+    void requireReader(@Nullable String user, String topic) {
+        require(user, Right.RECEIVE, TopicPattern.asGlob(topic));
     }
 
     /** Parses the name of a queue of this queue manager. */

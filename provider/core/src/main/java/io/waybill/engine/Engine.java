@@ -91,7 +91,7 @@ public final class Engine {
         reads = new Reads(store, effects, outside.owner());
         Identity identity = new Identity(effects, recovered, outside.random().get());
         Bodies bodies = new Bodies(effects, identity);
-        Topics topics = new Topics(outside.rights());
+        Topics topics = new Topics();
         catalogue = new Catalogue(effects, identity, topics, recovered);
         Directory directory = new Directory(catalogue, outside.rights(), settings);
         Deadlines deadlines = new Deadlines(wall);

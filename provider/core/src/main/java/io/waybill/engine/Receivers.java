@@ -80,7 +80,7 @@ final class Receivers {
         if (queue.role == MessageQueue.Role.TEMPORARY) {
             temporaries.requireOwner(client, name);
         } else if (queue.subscriber != null) {
-            directory.requireReader(client.user, queue.subscriber);
+            directory.requireReader(client.user, queue.subscriber.topic());
         }
         return queue;
     }

@@ -12,15 +12,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the application's name for the subscription, or null for a plain one
  * @param ignoredOrigin the client id or connection whose own messages are left out, or null
- * @param user whose rights limit a wildcard
  */
 record Subscriber(
         String topic,
         @Nullable Selector selector,
         @Nullable String name,
         boolean shared,
-        @Nullable String ignoredOrigin,
-        @Nullable String user) {
+        @Nullable String ignoredOrigin) {
 
     boolean accepts(Envelope envelope, String origin) {
         return !origin.equals(ignoredOrigin) && (selector == null || selector.matches(envelope, 1));
@@ -38,7 +36,7 @@ record Subscriber(
 
     void write(Encoder out) {
         out.putString(topic).putString(selectorText()).putString(name);
-        out.putBoolean(shared).putString(ignoredOrigin).putString(user);
+        out.putBoolean(shared).putString(ignoredOrigin);
     }
 
     static Subscriber read(Decoder in) {
@@ -47,7 +45,6 @@ record Subscriber(
                 Selector.parse(in.getOptionalString()),
                 in.getOptionalString(),
                 in.getBoolean(),
-                in.getOptionalString(),
                 in.getOptionalString());
     }
 }

@@ -40,10 +40,9 @@ final class Subscriptions {
         } else {
             checkTopicName(topic);
         }
-        directory.require(client.user, Right.RECEIVE, topic);
+        directory.requireReader(client.user, topic);
         String name = how.name();
-        Subscriber wanted =
-                new Subscriber(topic, selector, name, how.shared(), how.noLocal() ? client.origin : null, client.user);
+        Subscriber wanted = new Subscriber(topic, selector, name, how.shared(), how.noLocal() ? client.origin : null);
         if (name == null) {
             return catalogue.subscribe(null, wanted, false);
         }
@@ -69,7 +68,7 @@ final class Subscriptions {
     /** Returns false if the subscription must be replaced, and refuses if it can be neither joined nor replaced. */
     private boolean canJoin(Client client, MessageQueue queue, Subscriber wanted) {
         Subscriber present = Topics.subscriberOf(queue);
-        directory.requireReader(client.user, present);
+        directory.requireReader(client.user, present.topic());
         if (present.shared() != wanted.shared()) {
             throw violation(
                     queue,
@@ -90,7 +89,7 @@ final class Subscriptions {
                     "There is no durable subscription " + Text.quote(name)
                             + (client.clientId == null ? " without a client id." : " with this client id."));
         }
-        directory.requireReader(client.user, Topics.subscriberOf(queue));
+        directory.requireReader(client.user, Topics.subscriberOf(queue).topic());
         if (!queue.receivers.isEmpty()) {
             throw violation(queue, "has a consumer. Close it first.");
         }

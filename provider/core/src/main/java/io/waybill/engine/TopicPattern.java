@@ -32,6 +32,24 @@ final class TopicPattern {
         return false;
     }
 
+    /**
+     * Returns a name with an asterisk for each part that can vary. No right names an asterisk literally, so one that
+     * covers this name covers every topic that matches.
+     */
+    static String asGlob(String pattern) {
+        List<String> words = new TopicPattern(pattern).words;
+        int end = words.size();
+        while (end > 0 && words.get(end - 1).equals("#")) {
+            end--;
+        }
+        StringBuilder glob = new StringBuilder();
+        for (int i = 0; i < end; i++) {
+            // A # may stand for no word, and then its dot goes too.
+            glob.append(words.get(i).equals("#") ? "*" : words.get(i) + (i < end - 1 ? "." : ""));
+        }
+        return end == words.size() || glob.toString().endsWith("*") ? glob.toString() : glob + "*";
+    }
+
     /** Backtracks only to the latest {@code #}, so the cost is at most the product of the two lengths. */
     boolean matches(String[] name) {
         int at = 0;

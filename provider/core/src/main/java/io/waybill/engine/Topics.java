@@ -1,8 +1,6 @@
 package io.waybill.engine;
 
 import io.waybill.message.Envelope;
-import io.waybill.security.Right;
-import io.waybill.security.Rights;
 import io.waybill.selector.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the subscriptions that a published message is for. */
 final class Topics {
-    private final Rights rights;
+
     private final Map<String, Audience> byTopic = new HashMap<>();
     private final Map<String, TopicPattern> wildcards = new HashMap<>();
 
@@ -40,10 +38,6 @@ final class Topics {
                 }
             }
         }
-    }
-
-    Topics(Rights rights) {
-        this.rights = rights;
     }
 
     static Subscriber subscriberOf(MessageQueue queue) {
@@ -110,7 +104,6 @@ final class Topics {
                     Objects.requireNonNull(byTopic.get(name)).collect(envelope, origin, matching);
                 }
             });
-            matching.removeIf(queue -> !rights.allow(subscriberOf(queue).user(), Right.RECEIVE, topic));
         }
         Audience exact = byTopic.get(topic);
         if (exact != null) {

@@ -42,10 +42,13 @@ class ReceiveRightTest extends RightsFixture {
     }
 
     @Test
-    void aWildcardBringsNothingFromAForbiddenTopic() throws JMSException {
+    void aWildcardThatCouldMatchAForbiddenTopicIsRefused() throws JMSException {
         Session branch = session("branch");
         assertDenied(() -> branch.createConsumer(branch.createTopic("#")));
-        MessageConsumer consumer = branch.createConsumer(branch.createTopic("news.#"));
+        assertDenied(() -> branch.createConsumer(branch.createTopic("news.#")));
+        assertDenied(() -> branch.createConsumer(branch.createTopic("*.local")));
+        branch.createConsumer(branch.createTopic("news.#.local")).close();
+        MessageConsumer consumer = branch.createConsumer(branch.createTopic("news.>"));
 
         send(root, root.createTopic("news"));
         send(root, root.createTopic("news.local"));
