@@ -14,7 +14,7 @@ final class Checkpoints {
     private static final long STEPS = 250_000;
     private static final long INTERVAL_MS = 2_000;
 
-    /** A power cut can set H2 back by a commit or two, so the log reaches back over this many. */
+    /** Damage to its newest chunks sets H2 back by a commit or two, so the log reaches back over this many. */
     private static final int KEPT = H2File.VERSIONS_KEPT + 2;
 
     private static final long DRAINING_ROWS = 1_000;
@@ -115,7 +115,7 @@ final class Checkpoints {
         contents.tables.discardSpilled();
         contents.tables.closed = true;
         contents.tables.commit();
-        file.finish();
+
         log.release(sequence, true);
     }
 

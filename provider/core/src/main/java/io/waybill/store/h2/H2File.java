@@ -82,12 +82,10 @@ final class H2File implements Closeable {
         Compaction.step(Objects.requireNonNull(store), stepBytes, idle);
     }
 
-    /** Marks the file as closed in good order. */
-    void finish() {
-        Objects.requireNonNull(store).close();
-    }
-
-    /** Releases the file and writes nothing. */
+    /**
+     * Releases the file and writes nothing. H2's own clean close is never used: after it, a crash in the next commit can
+     * reopen the file several commits back.
+     */
     @Override
     public void close() throws IOException {
         if (store != null) {

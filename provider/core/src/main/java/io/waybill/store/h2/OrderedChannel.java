@@ -15,10 +15,12 @@ final class OrderedChannel extends FileBaseDefault {
     static final int BLOCK_BYTES = 4096;
 
     private final DiskFile file;
+    private final Runnable afterChunk;
     private @Nullable IOException failure;
 
-    OrderedChannel(DiskFile file) {
+    OrderedChannel(DiskFile file, Runnable afterChunk) {
         this.file = file;
+        this.afterChunk = afterChunk;
     }
 
     @Override
@@ -41,6 +43,9 @@ final class OrderedChannel extends FileBaseDefault {
             }
             file.write(position + body, bytes.limit(end));
             file.sync();
+            if (position > 0) {
+                afterChunk.run();
+            }
             return length;
         } catch (IOException first) {
             failure = first;

@@ -2,6 +2,7 @@ package io.waybill.store.h2;
 
 import io.waybill.store.disk.DiskFile;
 import java.nio.channels.FileChannel;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.h2.mvstore.MVStore;
 import org.h2.store.fs.FilePath;
@@ -14,6 +15,7 @@ final class OrderedPath extends FilePathWrapper {
 
     private final String scheme = "waybill" + OPENINGS.incrementAndGet();
     private final DiskFile file;
+    private @Nullable MVStore store;
 
     private OrderedPath(DiskFile file) {
         this.file = file;
@@ -32,8 +34,10 @@ final class OrderedPath extends FilePathWrapper {
                     .cacheSize((int) Math.max(1, Math.min(cacheBytes >> 20, 1024)))
                     .cacheConcurrency(1)
                     .open();
+            path.store = store;
             store.setRetentionTime(0);
-            store.setVersionsToKeep(H2File.VERSIONS_KEPT);
+            // A crash may have left the header behind, so nothing is overwritten until a commit has brought it up.
+            store.setVersionsToKeep(Integer.MAX_VALUE);
             return store;
         } finally {
             FilePath.unregister(path);
@@ -67,6 +71,17 @@ final class OrderedPath extends FilePathWrapper {
 
     @Override
     public FileChannel open(String mode) {
-        return new OrderedChannel(file);
+        return new OrderedChannel(file, this::demandHeader);
+    }
+
+    /**
+     * Makes H2 point its header at the chunk that it has just written. Left alone, it does so only now and then, and may
+     * overwrite the chunk that the header names first; a crash at that moment reopens at whichever old commit lies last
+     * in the file. Finding this mark is what makes H2 write the header, which it does without the mark.
+     */
+    private void demandHeader() {
+        MVStore open = Objects.requireNonNull(store);
+        open.getStoreHeader().put("clean", 1);
+        open.setVersionsToKeep(H2File.VERSIONS_KEPT);
     }
 }
