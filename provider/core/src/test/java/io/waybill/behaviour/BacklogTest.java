@@ -167,6 +167,22 @@ class BacklogTest extends Behaviour {
     }
 
     @Everywhere
+    void aMessageThatGoesFromMemoryToTheStoreTakesItsTimerAlong() throws Exception {
+        try (Session session = transacted()) {
+            MessageConsumer consumer = session.createConsumer(queue("orders"));
+            for (int i = 0; i < 100; i++) {
+                message(KILOBYTE.repeat(10)).nonPersistent().timeToLive(60_000).sendTo("orders");
+                next(consumer);
+            }
+        }
+        assertThat(depth("orders")).isEqualTo(100);
+
+        advance(60_000);
+
+        assertThat(depth("orders")).isZero();
+    }
+
+    @Everywhere
     void rollingBackAWholeBacklogKeepsItsOrderAndFlagsIt() throws Exception {
         fill(
                 transacted(),

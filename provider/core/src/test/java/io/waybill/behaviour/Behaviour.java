@@ -56,7 +56,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 public abstract class Behaviour {
     /** How long a test waits for something that must happen. */
-    protected static final long PATIENCE_MS = Long.getLong("patienceMs", 20_000);
+    protected static final long PATIENCE_MS = 20_000;
 
     @TempDir
     protected Path directory;
