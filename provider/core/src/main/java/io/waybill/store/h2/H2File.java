@@ -14,8 +14,6 @@ final class H2File implements Closeable {
     static final String NAME = "waybill.mv.db";
     static final int VERSIONS_KEPT = 2;
 
-    private static final int HEADER_BYTES = 2 * OrderedChannel.BLOCK_BYTES;
-
     private final @Nullable DiskFile file;
     private final long cacheBytes;
     private @Nullable MVStore store;
@@ -28,7 +26,7 @@ final class H2File implements Closeable {
 
     /** Opens the file if it holds more than H2's header, which a crash may have left half written. */
     void openIfUsed() throws IOException {
-        if (file != null && file.size() > HEADER_BYTES) {
+        if (file != null && file.size() > HeaderLedFile.HEADER_BYTES) {
             store = OrderedPath.openStore(file, cacheBytes);
         }
     }

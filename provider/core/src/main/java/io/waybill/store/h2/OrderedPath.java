@@ -2,7 +2,6 @@ package io.waybill.store.h2;
 
 import io.waybill.store.disk.DiskFile;
 import java.nio.channels.FileChannel;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.h2.mvstore.MVStore;
 import org.h2.store.fs.FilePath;
@@ -14,34 +13,31 @@ final class OrderedPath extends FilePathWrapper {
     private static final AtomicLong OPENINGS = new AtomicLong();
 
     private final String scheme = "waybill" + OPENINGS.incrementAndGet();
-    private final DiskFile file;
-    private @Nullable MVStore store;
+    private final FileChannel channel;
 
-    private OrderedPath(DiskFile file) {
-        this.file = file;
+    private OrderedPath(FileChannel channel) {
+        this.channel = channel;
         this.name = scheme + ":" + H2File.NAME;
     }
 
     /** Opens a store that commits only when told to, and reuses space at once. The caller still owns {@code file}. */
     static MVStore openStore(DiskFile file, long cacheBytes) {
-        OrderedPath path = new OrderedPath(file);
+        HeaderLedFile chunks = new HeaderLedFile((int) Math.max(1, Math.min(cacheBytes >> 20, 1024)));
+        OrderedPath path = new OrderedPath(new OrderedChannel(file, chunks::demandHeader));
         FilePath.register(path);
         try {
-            MVStore store = new MVStore.Builder()
-                    .fileName(path.name)
-                    .autoCommitDisabled()
-                    .autoCommitBufferSize(0)
-                    .cacheSize((int) Math.max(1, Math.min(cacheBytes >> 20, 1024)))
-                    .cacheConcurrency(1)
-                    .open();
-            path.store = store;
-            store.setRetentionTime(0);
-            // A crash may have left the header behind, so nothing is overwritten until a commit has brought it up.
-            store.setVersionsToKeep(Integer.MAX_VALUE);
-            return store;
+            chunks.open(path.name, false, null);
         } finally {
             FilePath.unregister(path);
         }
+        MVStore store = new MVStore.Builder()
+                .adoptFileStore(chunks)
+                .autoCommitDisabled()
+                .autoCommitBufferSize(0)
+                .open();
+        store.setRetentionTime(0);
+        store.setVersionsToKeep(H2File.VERSIONS_KEPT);
+        return store;
     }
 
     @Override
@@ -71,17 +67,6 @@ final class OrderedPath extends FilePathWrapper {
 
     @Override
     public FileChannel open(String mode) {
-        return new OrderedChannel(file, this::demandHeader);
-    }
-
-    /**
-     * Makes H2 point its header at the chunk that it has just written. Left alone, it does so only now and then, and may
-     * overwrite the chunk that the header names first; a crash at that moment reopens at whichever old commit lies last
-     * in the file. Finding this mark is what makes H2 write the header, which it does without the mark.
-     */
-    private void demandHeader() {
-        MVStore open = Objects.requireNonNull(store);
-        open.getStoreHeader().put("clean", 1);
-        open.setVersionsToKeep(H2File.VERSIONS_KEPT);
+        return channel;
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.h2.mvstore.MVStoreException;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +17,10 @@ class H2FileTest {
     /** The log would make good a lost commit or two, but not a return to one from long ago. */
     @Test
     void aPowerCutInACommitOrACompactionLosesNoCommitThatReturned() throws IOException {
-        for (long seed = 0; seed < Long.getLong("store.seeds", 2) * 10; seed++) {
+        // Each of these three once found a way in which H2's own recovery goes wrong.
+        LongStream seeds = LongStream.concat(
+                LongStream.of(3, 157, 241), LongStream.range(1_000, 1_000 + 2 * Long.getLong("store.seeds", 2)));
+        for (long seed : seeds.toArray()) {
             Random random = new Random(seed);
             FragileDisk disk = new FragileDisk();
             confirmed = 0;

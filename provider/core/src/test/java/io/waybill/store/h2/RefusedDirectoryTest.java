@@ -19,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -180,6 +182,19 @@ class RefusedDirectoryTest {
         logOnly(20, 25);
         try (Driver driver = add(0, 0)) {
             assertThat(driver.sequences(1)).hasSize(15);
+        }
+    }
+
+    @Test
+    void aDamagedNewestChunkIsMadeGoodFromTheLog() throws IOException {
+        add(10, 15).close();
+        add(15, 20).store.abandon();
+        String header = new String(Files.readAllBytes(h2()), 0, 200, StandardCharsets.ISO_8859_1);
+        Matcher block = Pattern.compile("block:([0-9a-f]+)").matcher(header);
+        assertThat(block.find()).isTrue();
+        flip(h2(), Integer.parseInt(block.group(1), 16) * 4_096);
+        try (Driver driver = add(0, 0)) {
+            assertThat(driver.sequences(1)).hasSize(10);
         }
     }
 
