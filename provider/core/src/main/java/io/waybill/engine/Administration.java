@@ -62,7 +62,7 @@ final class Administration {
         PathName path = check(directory.local(request.name()), request.settings());
         directory.require(user, Right.CREATE, path.queue());
         requireDeadLetterRight(user, request.settings());
-        if (directory.find(path) != null) {
+        if (directory.find(user, Right.CREATE, path, request.name()) != null) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_QUEUE_EXISTS, "The queue " + Text.quote(request.name()) + " exists already.");
         }
@@ -93,10 +93,10 @@ final class Administration {
         String name = settings.deadLetterQueue();
         if (name != null) {
             PathName path = directory.local(name);
-            MessageQueue queue = directory.find(path);
+            MessageQueue queue = directory.find(user, Right.SEND, path, name);
             String resolved = queue == null ? path.queue() : queue.name;
             if (!directory.allows(user, Right.ADMINISTER, resolved)) {
-                directory.require(user, Right.SEND, resolved);
+                directory.require(user, Right.SEND, resolved, name);
             }
             if (queue == null) {
                 directory.require(user, Right.CREATE, resolved);

@@ -40,11 +40,16 @@ final class Directory {
     }
 
     void require(@Nullable String user, Right right, String name) {
+        require(user, right, name, name);
+    }
+
+    /** The refusal repeats the client's spelling, so that it does not give away the name of a queue. */
+    void require(@Nullable String user, Right right, String name, String spelt) {
         if (!allows(user, right, name)) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_ACCESS_DENIED,
                     "The user " + Text.quote(String.valueOf(user)) + " lacks the right '"
-                            + right.name().toLowerCase(Locale.ROOT) + "' on " + Text.quote(name) + ".");
+                            + right.name().toLowerCase(Locale.ROOT) + "' on " + Text.quote(spelt) + ".");
         }
     }
 
@@ -84,6 +89,17 @@ final class Directory {
         return queue;
     }
 
+    /** Finds a queue for a client, which hears of several matches only if it has the right on each. */
+    @Nullable
+    MessageQueue find(@Nullable String user, Right right, PathName path, String spelt) {
+        try {
+            return find(path);
+        } catch (Refusal ambiguous) {
+            catalogue.namedIgnoringCase(path.queue()).forEach(match -> require(user, right, match.name, spelt));
+            throw ambiguous;
+        }
+    }
+
     /** Returns a queue that exists. */
     MessageQueue existing(@Nullable String user, Right right, String name) {
         return resolve(user, right, name, false);
@@ -98,9 +114,9 @@ final class Directory {
         MessageQueue queue = catalogue.named(name);
         if (queue == null) {
             PathName path = local(name);
-            queue = find(path);
+            queue = find(user, right, path, name);
             if (queue == null) {
-                require(user, right, path.queue());
+                require(user, right, path.queue(), name);
                 if (!create || path.kind() != PathName.Kind.PLAIN) {
                     throw notFound(name);
                 }
@@ -109,11 +125,11 @@ final class Directory {
                 return catalogue.create(path.queue(), MessageQueue.Role.APPLICATION, QueueSettings.DEFAULTS);
             }
             if (path.kind() == PathName.Kind.JOURNAL) {
-                require(user, right, queue.name + PathName.JOURNAL_SUFFIX);
+                require(user, right, queue.name + PathName.JOURNAL_SUFFIX, name);
                 return catalogue.journalOf(queue);
             }
         }
-        require(user, right, queue.name);
+        require(user, right, queue.name, name);
         return queue;
     }
 

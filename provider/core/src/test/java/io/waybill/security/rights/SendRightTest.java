@@ -71,6 +71,18 @@ class SendRightTest extends RightsFixture {
     }
 
     @Test
+    void aRefusalDoesNotGiveAwayTheNameOfAQueue() throws JMSException {
+        Session session = session("sender");
+        for (String name : List.of(".\\SECRET", "SECRET;JOURNAL")) {
+            assertThatThrownBy(() -> send(session, name))
+                    .hasMessageContaining("SECRET")
+                    .hasMessageNotContaining("secret");
+        }
+        admin.createQueue("Secret");
+        assertThatThrownBy(() -> send(session, ".\\SECRET")).hasMessageNotContaining("secret");
+    }
+
+    @Test
     void oneForbiddenDestinationStopsTheSendToAll() throws JMSException {
         Session session = session("sender");
         for (String names : List.of("open,secret", "secret,open", "DL=mixed", "open.acks,DL=mixed")) {
