@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Engine {
     private final Timers uptime;
     private final Effects effects;
     private final Reads reads;
+    private final Identity identity;
     private final Catalogue catalogue;
     private final Budget budget;
     private final Backlog backlog;
@@ -89,7 +91,7 @@ public final class Engine {
         uptime = new Timers(outside.uptimeMs());
         effects = new Effects(store, uptime);
         reads = new Reads(store, effects, outside.owner());
-        Identity identity = new Identity(effects, recovered, outside.random().get());
+        identity = new Identity(effects, recovered, outside.random().get());
         Bodies bodies = new Bodies(effects, identity);
         Topics topics = new Topics();
         catalogue = new Catalogue(effects, identity, topics, recovered);
@@ -161,6 +163,10 @@ public final class Engine {
                 effects.add(new Effect.SetDeliveries(queue.id, row.key(), flagged, true));
             }
         }
+    }
+
+    public UUID guid() {
+        return identity.guid();
     }
 
     /** Makes the way in for a connection. This alone is safe on any thread. */

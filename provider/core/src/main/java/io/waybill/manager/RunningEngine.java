@@ -32,13 +32,14 @@ final class RunningEngine implements Endpoint, Store.Listener {
     RunningEngine(String name, Store store, Settings settings, Rights rights, InstantSource clock) {
         this.name = name;
         this.store = store;
+        Surroundings outside = new Surroundings(store, rights, clock, mailbox::uptimeMs, UUID::randomUUID, mailbox);
+        engine = new Engine(outside, settings, DeclaredQueues.of(settings));
         limits = new Limits(
                 settings.get(Setting.MAX_MESSAGE_SIZE),
                 settings.get(Setting.MAX_TRANSACTION_MESSAGES),
                 settings.get(Setting.REQUEST_RETENTION).toMillis(),
+                engine.guid(),
                 UUID.randomUUID());
-        Surroundings outside = new Surroundings(store, rights, clock, mailbox::uptimeMs, UUID::randomUUID, mailbox);
-        engine = new Engine(outside, settings, DeclaredQueues.of(settings));
     }
 
     void start() {

@@ -8,13 +8,16 @@ import io.waybill.Admin;
 import io.waybill.Msmq;
 import io.waybill.QueueSettings;
 import io.waybill.WaybillConnectionFactory;
+import io.waybill.protocol.Request;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import jakarta.jms.XAJMSContext;
 import java.nio.file.Path;
@@ -126,6 +129,43 @@ class OutageTest {
             await().until(() -> question.equals(hearer.receiveBody(String.class, 100)));
         }
         assertThat(complaints).isEmpty();
+    }
+
+    @Test
+    void aDifferentQueueManagerIsNotAskedAboutACommitThatWasCutOff() throws Exception {
+        Site first = Site.inMemory(rig);
+        Site other = Site.inMemory(rig);
+        Session session = first.connect("").createSession(Session.SESSION_TRANSACTED);
+        session.createProducer(session.createQueue("work")).send(session.createTextMessage("committed"));
+        first.proxy.pointAt(other.port());
+        first.proxy.loseReply(Request.Commit.class::isInstance);
+
+        assertThatThrownBy(session::commit)
+                .hasMessageContaining("different queue manager")
+                .isInstanceOfSatisfying(
+                        JMSException.class,
+                        failure -> assertThat(failure.getErrorCode()).isEqualTo("OUTCOME_UNKNOWN"));
+        first.proxy.pointAt(first.port());
+        assertThat(Site.texts(first.factory(""), "work")).containsExactly("committed");
+    }
+
+    @Test
+    void sendsJustBeforeACloseWhoseReplyIsLostArriveOnce() throws Exception {
+        Site site = Site.inMemory(rig);
+        Connection connection = site.connect("");
+        Session session = connection.createSession();
+        MessageProducer producer = session.createProducer(session.createQueue("work"));
+        producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+        for (int n = 0; n < 3; n++) {
+            producer.send(session.createTextMessage("" + n));
+        }
+        site.proxy.loseReply(Request.CloseSession.class::isInstance);
+        session.close();
+        await().until(() -> site.proxy.losses() == 1);
+
+        Session later = connection.createSession();
+        later.createProducer(later.createQueue("work")).send(later.createTextMessage("last"));
+        assertThat(Site.texts(site.factory(""), "work")).containsExactly("0", "1", "2", "last");
     }
 
     @Test

@@ -110,7 +110,7 @@ class RepeatingTest {
     @Test
     void afterARestartOnlyPersistentSendsAreRepeated() throws Exception {
         Channel channel = rig.connect(proxy.url());
-        endpoint.limits = new Limits(1_000, 1_000, 3_600_000, UUID.randomUUID());
+        endpoint.limits = new Limits(1_000, 1_000, 3_600_000, endpoint.limits.identity(), UUID.randomUUID());
         channel.send(1, STREAMED, null);
         proxy.loseReply(Request.Send.class::isInstance);
         call(channel, 1, PERSISTENT);
@@ -119,7 +119,7 @@ class RepeatingTest {
 
     @Test
     void pastTheRetentionNothingIsRepeatedAndTheOutcomeIsUnknown() throws Exception {
-        endpoint.limits = new Limits(1_000, 1_000, 0, UUID.randomUUID());
+        endpoint.limits = new Limits(1_000, 1_000, 0, endpoint.limits.identity(), UUID.randomUUID());
         Channel channel = rig.connect(proxy.url());
         proxy.loseReply(Request.Send.class::isInstance);
         assertThat(refusalOf(ask(channel, 1, PERSISTENT)).code()).isEqualTo(ErrorCode.OUTCOME_UNKNOWN);

@@ -29,7 +29,7 @@ final class ScriptedEndpoint implements io.waybill.protocol.Endpoint {
     final List<Hello> hellos = new CopyOnWriteArrayList<>();
     final AtomicInteger attached = new AtomicInteger();
 
-    volatile Limits limits = new Limits(100 << 20, 1_000, 3_600_000, UUID.randomUUID());
+    volatile Limits limits = new Limits(100 << 20, 1_000, 3_600_000, UUID.randomUUID(), UUID.randomUUID());
     volatile Consumer<Event> events;
     /** Gives the answer, throws the refusal, or returns null to keep the client waiting. */
     volatile Function<Heard, Reply> script = call -> Reply.DONE;

@@ -25,7 +25,7 @@ final class Site implements AutoCloseable {
         this.rig = rig;
         url = WaybillUrl.parse(location + "?listen=0");
         manager = QueueManager.open(url);
-        proxy = new Proxy(manager.listeningOn().getPort());
+        proxy = new Proxy(port());
         rig.keep(this);
     }
 
@@ -54,10 +54,14 @@ final class Site implements AutoCloseable {
         return rig.keep(factory(settings).createConnection());
     }
 
+    int port() {
+        return manager.listeningOn().getPort();
+    }
+
     void crashAndRestart() {
         manager.crash();
         manager = QueueManager.open(url);
-        proxy.pointAt(manager.listeningOn().getPort());
+        proxy.pointAt(port());
     }
 
     @Override

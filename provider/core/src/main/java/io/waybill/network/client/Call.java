@@ -16,7 +16,7 @@ final class Call {
         REPEAT,
         /** What it did was lost with the connection or the server, as the protocol allows. */
         SKIP,
-        /** The queue manager no longer knows whether it took effect. */
+        /** The queue manager no longer knows whether it took effect, or is not the one that was asked. */
         UNKNOWN
     }
 
@@ -70,6 +70,9 @@ final class Call {
         boolean restarted = !before.incarnation().equals(now.incarnation());
         if (restarted && request instanceof Request.Send send && !send.head().persistent()) {
             return Recovery.SKIP;
+        }
+        if (!before.identity().equals(now.identity())) {
+            return Recovery.UNKNOWN;
         }
         // The retention began after the first sending. A tenth of it is left for the repetition to arrive.
         long retentionMs = Math.min(before.requestRetentionMs(), now.requestRetentionMs());

@@ -235,11 +235,11 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
         restoration = null;
         List<Call> skipped;
         List<Call> unknown;
+        Limits before = limits();
         synchronized (this) {
             if (ended != null) {
                 return;
             }
-            Limits before = limits();
             skipped = ledger.remove(call ->
                     call.recovery(before, done.limits) == Call.Recovery.SKIP || holdings.opensClosedConsumer(call));
             unknown = ledger.remove(call -> call.recovery(before, done.limits) == Call.Recovery.UNKNOWN);
@@ -251,9 +251,10 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
         dialer.established();
         done.outbox.flushSoon();
         skipped.forEach(Call::skip);
-        Refusal late = new Refusal(
-                ErrorCode.OUTCOME_UNKNOWN, "The connection came back too late to ask ('requestRetention').");
-        unknown.forEach(call -> call.cutOff(late));
+        String why = before.identity().equals(done.limits.identity())
+                ? "The connection came back too late to ask ('requestRetention')."
+                : "The connection came back to a different queue manager, or to one whose data was replaced.";
+        unknown.forEach(call -> call.cutOff(new Refusal(ErrorCode.OUTCOME_UNKNOWN, why)));
         done.endedConsumers().forEach(events);
         events.accept(new Event.Restored());
     }

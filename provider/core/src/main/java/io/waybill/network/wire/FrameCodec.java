@@ -135,12 +135,13 @@ public final class FrameCodec {
     private static void writeWelcome(Frame.Welcome welcome, Encoder out) {
         Limits limits = welcome.limits();
         out.putVarLong(limits.maxMessageSize()).putVarLong(limits.maxTransactionMessages());
-        out.putVarLong(limits.requestRetentionMs()).putUuid(limits.incarnation());
-        out.putVarLong(welcome.heartbeatMs());
+        out.putVarLong(limits.requestRetentionMs()).putUuid(limits.identity());
+        out.putUuid(limits.incarnation()).putVarLong(welcome.heartbeatMs());
     }
 
     private static Frame.Welcome readWelcome(Decoder in) {
         return new Frame.Welcome(
-                new Limits(in.getVarLong(), in.getVarInt(), in.getVarLong(), in.getUuid()), in.getVarInt());
+                new Limits(in.getVarLong(), in.getVarInt(), in.getVarLong(), in.getUuid(), in.getUuid()),
+                in.getVarInt());
     }
 }

@@ -72,7 +72,7 @@ public final class Samples {
     List<Frame> frames() {
         List<Frame> frames = new ArrayList<>(List.of(
                 new Frame.Open(uuid(), count(), count(), optional(), optional()),
-                new Frame.Welcome(new Limits(number(), count(), number(), uuid()), count()),
+                new Frame.Welcome(new Limits(number(), count(), number(), uuid(), uuid()), count()),
                 new Frame.Heartbeat(),
                 new Frame.Failure(number(), refusal())));
         requests().forEach(request -> frames.add(new Frame.Call(count(), number(), number(), request)));
