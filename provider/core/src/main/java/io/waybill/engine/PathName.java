@@ -20,9 +20,14 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
     static final String JOURNAL_SUFFIX = ";JOURNAL";
     static final String TEMPORARY_PREFIX = Address.TEMPORARY_PREFIX;
     static final String SUBSCRIPTION_PREFIX = "SUBSCRIPTION$;";
+    static final String SHARED_PREFIX = "SUBSCRIBERS$;";
     static final List<String> SYSTEM_QUEUES =
             List.of(Msmq.SYSTEM_DEADLETTER, Msmq.SYSTEM_DEADXACT, Msmq.SYSTEM_JOURNAL);
     private static final String LIST_PREFIX = "DL=";
+
+    /** The journal of a queue with one of these names would have the name of something else. */
+    private static final List<String> OWN_PREFIXES =
+            List.of("SYSTEM$;", TEMPORARY_PREFIX, SUBSCRIPTION_PREFIX, SHARED_PREFIX);
 
     /** What a name refers to. */
     enum Kind {
@@ -100,6 +105,11 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
         boolean journal = queue.regionMatches(true, base, JOURNAL_SUFFIX, 0, JOURNAL_SUFFIX.length());
         String name = journal ? queue.substring(0, base) : queue;
         checkPlain(text, name);
+        for (String prefix : OWN_PREFIXES) {
+            if (prefix.equalsIgnoreCase(name + ";")) {
+                throw illegal(text, "It is reserved: the queue manager's own names begin with it.");
+            }
+        }
         return new PathName(named, name, journal ? Kind.JOURNAL : Kind.PLAIN, ignoresCase);
     }
 

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens and ends subscriptions, by the rules that JMS gives for their names. */
 final class Subscriptions {
-    private static final String SHARED_PREFIX = "SUBSCRIBERS$;";
-
     private final Catalogue catalogue;
     private final Directory directory;
     private final Temporaries temporaries;
@@ -51,7 +49,8 @@ final class Subscriptions {
                     ErrorCode.ILLEGAL_STATE,
                     "An unshared durable subscription needs a client id. Call setClientID, or give the setting 'clientId'.");
         }
-        String queueName = queueName(how.durable() ? PathName.SUBSCRIPTION_PREFIX : SHARED_PREFIX, client, name);
+        String queueName =
+                queueName(how.durable() ? PathName.SUBSCRIPTION_PREFIX : PathName.SHARED_PREFIX, client, name);
         MessageQueue existing = catalogue.named(queueName);
         if (existing != null && canJoin(client, existing, wanted)) {
             return existing;

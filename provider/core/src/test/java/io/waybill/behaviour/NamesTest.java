@@ -94,6 +94,17 @@ class NamesTest extends Behaviour {
     }
 
     @Everywhere
+    void noQueueMayHaveANameWhoseJournalWouldBeTheSystemsASubscriptionOrTemporary() throws Exception {
+        for (String name : List.of("SYSTEM$", ".\\system$", "SUBSCRIPTION$", "SUBSCRIBERS$", "TEMPORARY$")) {
+            assertThat(refused(ILLEGAL, () -> admin().createQueue(name))).hasMessageContaining("reserved");
+            refused(ILLEGAL, () -> session().createProducer(queue(name)));
+        }
+
+        send("SYSTEM$.orders", "order");
+        assertThat(text(only("SYSTEM$.orders"))).isEqualTo("order");
+    }
+
+    @Everywhere
     void copiesForSeveralDestinationsShareOneIdAndAreAcknowledgedOneByOne() throws Exception {
         start("list.shops=b,.\\c");
         String written = "a, DL=shops,.\\private$\\a";
