@@ -14,8 +14,10 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSProducer;
 import jakarta.jms.ResourceAllocationRuntimeException;
 import jakarta.jms.Topic;
+import java.lang.ref.SoftReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -50,7 +52,12 @@ class SmallHeapTest {
 
         assertThat(Files.readAllLines(output))
                 .containsExactly(
-                        "express 6000", "large 20", "subscribed 300", "left 0", "memory was full and is free again");
+                        "express 6000",
+                        "large 20",
+                        "subscribed 300",
+                        "crowded 200",
+                        "left 0",
+                        "memory was full and is free again");
     }
 
     /** Runs in the small JVM. */
@@ -68,6 +75,7 @@ class SmallHeapTest {
             System.out.println("express " + application.spillAndDrain());
             System.out.println("large " + application.deadLetterLargeMessages());
             System.out.println("subscribed " + application.fanOutAndUnsubscribe());
+            System.out.println("crowded " + application.sendInACrowdedHeap());
             System.out.println("left "
                     + application.admin.listQueues().stream()
                             .mapToLong(QueueInfo::messages)
@@ -129,6 +137,19 @@ class SmallHeapTest {
                     3 << 20);
             admin.purgeQueue("large");
             return count(context.createConsumer(context.createQueue(Msmq.SYSTEM_DEADLETTER)));
+        }
+
+        /** Limits count the queue manager's own bytes, so an application's cache must not make it refuse sends. */
+        private int sendInACrowdedHeap() {
+            Runtime heap = Runtime.getRuntime();
+            List<SoftReference<byte[]>> cache = new ArrayList<>();
+            while (heap.totalMemory() - heap.freeMemory() < heap.maxMemory() * 0.95) {
+                cache.add(new SoftReference<>(new byte[16 << 10]));
+            }
+            Destination queue = context.createQueue("crowded");
+            send(context.createProducer(), queue, 200, 1_000);
+            cache.forEach(SoftReference::clear);
+            return count(context.createConsumer(queue));
         }
 
         private int fanOutAndUnsubscribe() {
