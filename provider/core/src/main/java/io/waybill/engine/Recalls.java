@@ -1,6 +1,7 @@
 package io.waybill.engine;
 
 import io.waybill.protocol.Reply;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -108,23 +109,29 @@ final class Recalls {
         }
     }
 
+    /**
+     * A consumer with credit and nothing ahead is starving, and others give way to it. One that has credit but has
+     * reported no progress may be starving too, or stuck: recalling its own messages shows which.
+     */
     private void review(MessageQueue queue) {
         queue.attention.reviewPlanned = false;
         long overdueMs = uptime.nowMs() - PATIENCE_MS;
+        List<View> starving = new ArrayList<>();
         for (View view : queue.window.views) {
-            if (view.hungry.isEmpty() || view.loading) {
+            if (!view.loading && view.hungry.stream().anyMatch(receiver -> receiver.ahead.isEmpty())) {
+                starving.add(view);
+            }
+        }
+        for (Receiver holder : queue.receivers) {
+            if (holder.isRecalled() || holder.ahead.isEmpty()) {
                 continue;
             }
-            for (Receiver holder : queue.receivers) {
-                boolean alone = view.hungry.size() == 1 && view.hungry.contains(holder);
-                if (alone || holder.isRecalled() || !hasSomethingFor(holder, view)) {
-                    continue;
-                }
-                if (holder.ahead.getFirst().deliveredAtUptimeMs <= overdueMs) {
-                    holder.recall();
-                } else {
-                    planReview(queue);
-                }
+            boolean stalled = !holder.takeProgress() && holder.hasCredit();
+            boolean wanted = stalled || starving.stream().anyMatch(view -> hasSomethingFor(holder, view));
+            if (wanted && holder.ahead.getFirst().deliveredAtUptimeMs <= overdueMs) {
+                holder.recall();
+            } else if (wanted || holder.hasCredit()) {
+                planReview(queue);
             }
         }
     }

@@ -42,6 +42,7 @@ final class Receiver {
 
     private int credit;
     private long byteCredit;
+    private long takenAtReview;
     private boolean inLine;
     private boolean recalled;
     private long recalledAtMs;
@@ -68,6 +69,13 @@ final class Receiver {
     /** Returns whether the consumer has come back for more, so that reading ahead for it will pay. */
     boolean hasAppetite() {
         return taken > 1;
+    }
+
+    /** Returns whether the application has begun a message since this was last asked. */
+    boolean takeProgress() {
+        boolean progressed = taken != takenAtReview;
+        takenAtReview = taken;
+        return progressed;
     }
 
     boolean isRecalled() {
