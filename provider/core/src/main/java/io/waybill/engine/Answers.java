@@ -92,7 +92,10 @@ final class Answers {
             later = pacing.pause();
         }
         if (later == null) {
-            session.outbox.answer(answer, reply, gated ? effects.gate() : session.unansweredGate);
+            session.outbox.answer(
+                    answer,
+                    reply,
+                    gated ? effects.gate() : confirmsEarlier(request) ? session.unansweredGate : Effects.OPEN);
         } else {
             session.outbox.answerLater(answer, later);
         }
@@ -104,6 +107,10 @@ final class Answers {
     private static boolean isCommit(Request request) {
         return (request instanceof Request.Commit commit && commit.messages() > 0)
                 || request instanceof Request.XaCommit;
+    }
+
+    private static boolean confirmsEarlier(Request request) {
+        return request instanceof Request.Sync || request instanceof Request.CloseSession;
     }
 
     private static boolean reportsOnOthers(Request request) {

@@ -23,7 +23,7 @@ final class ClientSession {
     @Nullable
     Staging staging;
 
-    /** The gate of its last request that wanted no answer, which the next answer stands for. */
+    /** The gate of its last request that wanted no answer, which a sync or a close waits for. */
     long unansweredGate;
 
     /** The stored bodies on the page that it last browsed. */
