@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -155,7 +156,7 @@ public final class QueueSettings {
 
     /** Returns a copy with another {@link #backoff()}. */
     public QueueSettings withBackoff(Duration value) {
-        return with("backoff", value.toMillis() + "ms");
+        return with("backoff", TimeUnit.MILLISECONDS.convert(value) + "ms");
     }
 
     /** Returns how many messages may wait for redelivery before the queue hands out no new one. */
