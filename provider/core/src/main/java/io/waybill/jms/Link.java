@@ -152,6 +152,23 @@ final class Link {
         return answer;
     }
 
+    /** Makes a request whose answer will wait for the disk, on a thread that has nothing to do until then. */
+    CompletableFuture<Reply> lendingThread(Submission submission) throws JMSException {
+        boolean lent = channel.lendThread();
+        try {
+            return submission.submit();
+        } finally {
+            if (lent) {
+                channel.workOnLoan();
+            }
+        }
+    }
+
+    /** Sends a request, and returns without waiting. */
+    interface Submission {
+        CompletableFuture<Reply> submit() throws JMSException;
+    }
+
     /** Makes a request that concerns the whole connection. */
     Reply call(Request request) throws JMSException {
         return await(ask(Channel.CONNECTION, request));

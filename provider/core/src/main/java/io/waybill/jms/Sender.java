@@ -57,7 +57,12 @@ final class Sender {
             sendInPieces(address, outgoing, message, listener);
             return;
         }
-        CompletableFuture<Reply> awaited = submit(address, outgoing, outgoing.body(), message, listener);
+        boolean waitsForDisk =
+                listener == null && outgoing.head().persistent() && settlement.unit() == Request.Unit.NONE;
+        CompletableFuture<Reply> awaited = waitsForDisk
+                ? line.link.lendingThread(
+                        () -> Objects.requireNonNull(submit(address, outgoing, outgoing.body(), message, null)))
+                : submit(address, outgoing, outgoing.body(), message, listener);
         if (awaited != null) {
             Link.await(awaited);
         }

@@ -34,7 +34,7 @@ final class Settlement {
     /** Counts settlements, so that a message can tell whether its own has passed. */
     private long round;
 
-    private boolean inBranch;
+    private volatile boolean inBranch;
     private boolean flushPlanned;
     private @Nullable CompletableFuture<Reply> unconfirmed;
     private @Nullable Refusal fence;

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A session: its transactions and acknowledgments, its hand-over of messages, and its end. */
@@ -168,7 +169,7 @@ class WaybillSession extends SessionFactories implements ContextSession {
     public final void acknowledge() throws JMSException {
         checkOpen();
         if (mode == CLIENT_ACKNOWLEDGE) {
-            Link.await(line.holding(() -> settlement.settle(Request.Acknowledge::new)));
+            settle(Request.Acknowledge::new);
         }
     }
 
@@ -187,7 +188,11 @@ class WaybillSession extends SessionFactories implements ContextSession {
     @Override
     public void commit() throws JMSException {
         checkTransacted("commit");
-        Link.await(line.holding(() -> settlement.settle(Request.Commit::new)));
+        settle(Request.Commit::new);
+    }
+
+    private void settle(BiFunction<List<Receipt>, Integer, Request> request) throws JMSException {
+        Link.await(line.link.lendingThread(() -> line.holding(() -> settlement.settle(request))));
     }
 
     @Override

@@ -202,6 +202,16 @@ public final class QueueManager implements Connector {
             }
 
             @Override
+            public boolean lendThread() {
+                return shared.engine.store().borrowThread();
+            }
+
+            @Override
+            public void workOnLoan() {
+                shared.engine.store().commitOnLoan();
+            }
+
+            @Override
             public Limits limits() {
                 return shared.engine.limits();
             }

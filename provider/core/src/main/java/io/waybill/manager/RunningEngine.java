@@ -42,6 +42,10 @@ final class RunningEngine implements Endpoint, Store.Listener {
                 UUID.randomUUID());
     }
 
+    Store store() {
+        return store;
+    }
+
     void start() {
         store.start(this);
         mailbox.start(engine);

@@ -22,6 +22,16 @@ public interface Channel {
      */
     void send(int session, Request request, @Nullable CompletableFuture<Reply> answer);
 
+    /**
+     * Says that this thread will send a request and then wait for the disk. If the result is true the channel can use
+     * the thread, and it must call {@link #workOnLoan} after sending, holding no lock.
+     */
+    default boolean lendThread() {
+        return false;
+    }
+
+    default void workOnLoan() {}
+
     Limits limits();
 
     /** Ends the connection. Unless {@link Request.Goodbye} came first, the queue manager treats it as cut. */

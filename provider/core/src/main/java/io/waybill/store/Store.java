@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The durable state of one queue manager.
  *
  * <p>Appends and reads form one ordered stream, fed by one thread at a time: a read sees exactly the batches appended
- * before it. Neither blocks, and neither touches a file on the caller's thread. Callbacks run on the store's threads.
+ * before it. Neither blocks, and neither touches a file on the caller's thread. Callbacks run on the store's threads, or on one that it has borrowed.
  * A read is answered once the batches before it are durable, which may be just before {@link Listener#stored} says so,
  * and on another thread at the same time. After {@link Listener#failed} no other callback comes. A callback that throws
  * fails the store. Whatever is appended or asked after closing is ignored.
@@ -35,6 +35,15 @@ public interface Store {
 
     /** Appends effects that survive a crash together or not at all. The store takes the list over. */
     void append(List<Effect> batch);
+
+    /**
+     * Offers the calling thread, which is about to wait for a commit, to do that commit itself and so save two
+     * hand-offs. If the store accepts, the thread must call {@link #commitOnLoan} promptly.
+     */
+    boolean borrowThread();
+
+    /** Commits what has been appended, perhaps calls {@link Listener#stored}, and ends the loan. */
+    void commitOnLoan();
 
     void scan(Scan scan, Consumer<Page> done);
 

@@ -9,11 +9,13 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 
 /** Stopping and closing, from other threads and from callbacks. */
 class ClosingTest extends Behaviour {
@@ -145,5 +147,27 @@ class ClosingTest extends Behaviour {
 
         assertThat(result(stillInterrupted)).isTrue();
         only("orders");
+    }
+
+    @Everywhere
+    void interruptsDuringALoneSendersSyncsLoseNothing() throws Exception {
+        List<String> texts = numbers(500);
+        AtomicReference<Thread> sender = new AtomicReference<>();
+        session();
+
+        Future<Boolean> sent = inBackground(() -> {
+            sender.set(Thread.currentThread());
+            for (String text : texts) {
+                message(text).sendTo("orders");
+            }
+            return true;
+        });
+        while (!sent.isDone()) {
+            Optional.ofNullable(sender.get()).ifPresent(Thread::interrupt);
+            LockSupport.parkNanos(50_000);
+        }
+
+        assertThat(result(sent)).isTrue();
+        assertThat(texts(drain("orders"))).isEqualTo(texts);
     }
 }

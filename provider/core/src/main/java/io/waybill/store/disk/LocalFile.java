@@ -1,63 +1,80 @@
 package io.waybill.store.disk;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** A file of the operating system. */
+/**
+ * A file of the operating system. It uses no {@code FileChannel}, which an interrupt would close for everybody, so an
+ * application's thread may write to it. One thread uses it at a time, with buffers on the heap.
+ */
 final class LocalFile implements DiskFile {
-    /** The JDK copies a heap buffer through a direct one of the same size, and keeps that for the thread's life. */
-    private static final int LARGEST_TRANSFER = 1 << 20;
+    /** The JDK copies each transfer through native memory of the same size. */
+    private static final int LARGEST_TRANSFER = 64 << 10;
 
-    private final FileChannel channel;
+    /** Only for syncing: it alone offers {@code fdatasync} and ignores interrupts. */
+    private final AsynchronousFileChannel syncing;
+
+    private final RandomAccessFile file;
 
     LocalFile(Path path) throws IOException {
-        channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        syncing = AsynchronousFileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        try {
+            file = new RandomAccessFile(path.toFile(), "rw");
+        } catch (IOException failure) {
+            syncing.close();
+            throw failure;
+        }
     }
 
     @Override
+    @SuppressWarnings("ByteBufferBackingArray")
     public void read(long position, ByteBuffer into) throws IOException {
-        int end = into.limit();
-        long origin = position - into.position();
+        file.seek(position);
         int count = 0;
-        while (count >= 0 && into.position() < end) {
-            count = channel.read(nextTransfer(into, end), origin + into.position());
+        while (count >= 0 && into.hasRemaining()) {
+            count = file.read(into.array(), into.arrayOffset() + into.position(), nextTransfer(into));
+            into.position(into.position() + Math.max(0, count));
         }
-        into.limit(end);
     }
 
     @Override
+    @SuppressWarnings("ByteBufferBackingArray")
     public void write(long position, ByteBuffer bytes) throws IOException {
-        int end = bytes.limit();
-        long origin = position - bytes.position();
-        while (bytes.position() < end) {
-            channel.write(nextTransfer(bytes, end), origin + bytes.position());
+        file.seek(position);
+        while (bytes.hasRemaining()) {
+            int count = nextTransfer(bytes);
+            file.write(bytes.array(), bytes.arrayOffset() + bytes.position(), count);
+            bytes.position(bytes.position() + count);
         }
     }
 
-    private static ByteBuffer nextTransfer(ByteBuffer buffer, int end) {
-        return buffer.limit(buffer.position() + Math.min(end - buffer.position(), LARGEST_TRANSFER));
+    private static int nextTransfer(ByteBuffer buffer) {
+        return Math.min(buffer.remaining(), LARGEST_TRANSFER);
     }
 
     @Override
     public void sync() throws IOException {
-        channel.force(false);
+        syncing.force(false);
     }
 
     @Override
     public long size() throws IOException {
-        return channel.size();
+        return file.length();
     }
 
     @Override
     public void truncate(long size) throws IOException {
-        channel.truncate(size);
+        file.setLength(Math.min(size, file.length()));
     }
 
     @Override
     public void close() throws IOException {
-        channel.close();
+        try (syncing) {
+            file.close();
+        }
     }
 }

@@ -1,6 +1,6 @@
 package io.waybill.store.disk;
 
-/** Makes and awaits the only threads that may touch a {@link Disk}. */
+/** Makes and awaits the store's threads. */
 public final class StoreThreads {
     private StoreThreads() {}
 

@@ -35,6 +35,10 @@ final class Backlog {
         }
     }
 
+    synchronized boolean hasRoom() {
+        return bytes <= limitBytes && !stopped;
+    }
+
     /** Waits until the keeper has caught up far enough. */
     synchronized void awaitRoom() {
         while (bytes > limitBytes && !stopped) {

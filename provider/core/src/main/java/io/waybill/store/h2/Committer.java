@@ -24,11 +24,13 @@ final class Committer implements Runnable {
     private final Thread thread = StoreThreads.create("waybill-log", this);
     private final Object lock = new Object();
 
-    /** Each is a batch or a {@link Read}. Guarded by {@code lock}, like the two flags. */
+    /** Each is a batch or a {@link Read}. Guarded by {@code lock}, like the flags. */
     private List<Object> waiting = new ArrayList<>();
 
     private boolean parked;
     private boolean closing;
+    /** Whether another thread has taken the place of this one, which was parked. */
+    private boolean onLoan;
 
     private volatile Store.@Nullable Listener listener;
     private volatile @Nullable Throwable failure;
@@ -39,6 +41,9 @@ final class Committer implements Runnable {
     private Entry entry = new Entry();
     private boolean groupIsLogged;
     private long batches;
+
+    /** Whether the last group was a single batch. With more senders than one, this thread's batching is worth more. */
+    private volatile boolean solitary;
 
     Committer(CommitLog log, Backlog backlog) {
         this.log = log;
@@ -74,6 +79,54 @@ final class Committer implements Runnable {
         }
     }
 
+    boolean borrowThread() {
+        if (!solitary || !backlog.hasRoom()) {
+            return false;
+        }
+        synchronized (lock) {
+            if (!parked || closing) {
+                return false;
+            }
+            parked = false;
+            onLoan = true;
+            return true;
+        }
+    }
+
+    void commitOnLoan() {
+        try {
+            if (swap() && !backlog.isStopped()) {
+                commit(false);
+            }
+        } catch (IOException | RuntimeException | Error thrown) {
+            fail(thrown);
+        }
+        boolean wake;
+        synchronized (lock) {
+            onLoan = false;
+            wake = closing || !waiting.isEmpty() || backlog.isStopped();
+            parked = !wake;
+        }
+        if (wake) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    private void fail(Throwable thrown) {
+        failure = thrown;
+        backlog.stop();
+    }
+
+    /** Takes what is waiting, and returns whether there was any. */
+    private boolean swap() {
+        synchronized (lock) {
+            List<Object> work = waiting;
+            waiting = taken;
+            taken = work;
+            return !work.isEmpty();
+        }
+    }
+
     /** Ends the stream. What is in it is still stored, unless the backlog was stopped. */
     void close() {
         synchronized (lock) {
@@ -86,7 +139,7 @@ final class Committer implements Runnable {
     public void run() {
         try {
             while (take()) {
-                commit();
+                commit(true);
             }
             if (!backlog.isStopped()) {
                 log.finish();
@@ -95,34 +148,33 @@ final class Committer implements Runnable {
                 backlog.end();
             }
         } catch (IOException | RuntimeException | Error thrown) {
-            failure = thrown;
-            backlog.stop();
+            fail(thrown);
         }
     }
 
     /** Waits for work, and returns false at the end of the stream. */
     private boolean take() {
-        while (!backlog.isStopped()) {
-            // An interrupt would end each wait at once, and close the log's file.
+        while (true) {
+            // An interrupt would end each wait at once.
             Thread.interrupted();
             synchronized (lock) {
-                parked = waiting.isEmpty();
-                if (!parked) {
-                    List<Object> work = waiting;
-                    waiting = taken;
-                    taken = work;
-                    return true;
-                }
-                if (closing) {
-                    return false;
+                if (!onLoan) {
+                    parked = false;
+                    if (backlog.isStopped()) {
+                        return false;
+                    } else if (swap()) {
+                        return true;
+                    } else if (closing) {
+                        return false;
+                    }
+                    parked = true;
                 }
             }
             LockSupport.park(this);
         }
-        return false;
     }
 
-    private void commit() throws IOException {
+    private void commit(boolean mayWait) throws IOException {
         long reported = batches;
         for (Object work : taken) {
             if (work instanceof Read) {
@@ -139,7 +191,10 @@ final class Committer implements Runnable {
         }
         group.clear();
         if (batches > reported) {
-            backlog.awaitRoom();
+            solitary = batches == reported + 1;
+            if (mayWait) {
+                backlog.awaitRoom();
+            }
             if (!backlog.isStopped()) {
                 Objects.requireNonNull(listener, "the store was not started").stored(batches);
             }

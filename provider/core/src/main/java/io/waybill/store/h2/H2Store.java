@@ -63,6 +63,16 @@ public final class H2Store implements Store {
     }
 
     @Override
+    public boolean borrowThread() {
+        return committer.borrowThread();
+    }
+
+    @Override
+    public void commitOnLoan() {
+        committer.commitOnLoan();
+    }
+
+    @Override
     public void scan(Scan scan, Consumer<Page> done) {
         read(reads -> done.accept(reads.scan(scan)));
     }

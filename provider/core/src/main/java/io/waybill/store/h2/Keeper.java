@@ -159,7 +159,7 @@ final class Keeper implements Runnable {
             } else if (!backlog.isStopped()) {
                 contents.endBatch();
                 ((Read) step).answer(contents.reads);
-                // The callback is not ours, and an interrupt would close the H2 file.
+                // The callback is not ours, and an interrupt would cut this thread's waits short.
                 Thread.interrupted();
             }
         }

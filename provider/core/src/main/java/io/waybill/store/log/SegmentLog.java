@@ -11,7 +11,7 @@ final class SegmentLog implements CommitLog {
     private static final int GROWTH = 4;
 
     private final SegmentSupply supply;
-    private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
+    private final ByteBuffer staging = ByteBuffer.allocate(STAGING_BYTES);
     private SegmentWriter current;
     private long lastSequence;
     private int inGroup;
