@@ -17,6 +17,7 @@ import javax.naming.InitialContext;
 import javax.naming.NamingException;
 
 /** Follows three orders, and prints what their sender learns of each. The queues are named in jndi.properties. */
+@SuppressWarnings("BanJNDI") // The names are constants, and the context holds only objects of its own.
 public final class Quickstart {
     private final TransactionManager transactions = com.arjuna.ats.jta.TransactionManager.transactionManager();
     private final JMSContext jms;
@@ -87,7 +88,7 @@ public final class Quickstart {
             show("sent", send("two ice sculptures", 1_000).getJMSMessageID());
         } catch (JMSRuntimeException refusal) {
             show("refused", refusal.getErrorCode());
-            show("reason", refusal.getMessage());
+            show("reason", String.valueOf(refusal.getMessage()));
         }
     }
 
