@@ -31,11 +31,16 @@ final class PendingRows {
         }
     }
 
+    /** One queue's changes by key, in the order of arrival, which is nearly that of the keys. */
+    private static final class Changes {
+        final Map<Long, Change> byKey = new LinkedHashMap<>();
+        long highestKey;
+    }
+
     private final Tables tables;
     private final RowWriter writer;
 
-    /** By queue and then by key, in the order of arrival, which is nearly that of the keys. */
-    private final Map<Long, Map<Long, Change>> queues = new LinkedHashMap<>();
+    private final Map<Long, Changes> queues = new LinkedHashMap<>();
 
     private final Set<Long> timedQueues = new LinkedHashSet<>();
     private long bytes;
@@ -60,8 +65,8 @@ final class PendingRows {
 
     void remove(long queueId, long key, boolean durable) {
         if (Row.sequence(key) > tables.highestId) {
-            Map<Long, Change> changes = queues.get(queueId);
-            Change undone = changes == null ? null : changes.remove(key);
+            Changes changes = queues.get(queueId);
+            Change undone = changes == null ? null : changes.byKey.remove(key);
             bytes -= undone == null ? 0 : Weights.EFFECT + Weights.of(undone.put);
         } else {
             Change change = change(queueId, key, durable);
@@ -77,31 +82,43 @@ final class PendingRows {
     }
 
     private Change change(long queueId, long key, boolean durable) {
-        Map<Long, Change> changes = queues.get(queueId);
+        Changes changes = queues.get(queueId);
         if (changes == null) {
-            changes = new LinkedHashMap<>();
+            changes = new Changes();
             queues.put(queueId, changes);
             bytes += Weights.EFFECT;
         }
         Long boxed = key;
-        Change change = changes.get(boxed);
+        Change change = changes.byKey.get(boxed);
         if (change == null) {
             change = new Change(key, durable);
-            changes.put(boxed, change);
+            changes.byKey.put(boxed, change);
+            changes.highestKey = Math.max(changes.highestKey, key);
             bytes += Weights.EFFECT;
         }
         return change;
     }
 
+    /**
+     * Brings the tables up to date for a queue's rows from {@code fromKey} on. A drain's changes all lie behind its
+     * reads, so they stay here, and the mark of a delivery is cancelled by its removal before H2 sees either.
+     */
+    void flushFrom(long queueId, long fromKey) {
+        Changes changes = queues.get(queueId);
+        if (changes != null && changes.highestKey >= fromKey) {
+            flush(queueId);
+        }
+    }
+
     /** Brings the tables up to date for one queue, and returns whether it had any change waiting. */
     boolean flush(long queueId) {
-        Map<Long, Change> changes = queues.remove(queueId);
+        Changes changes = queues.remove(queueId);
         if (changes == null) {
             return false;
         }
         timedQueues.remove(queueId);
         bytes -= Weights.EFFECT;
-        for (Iterator<Change> waiting = changes.values().iterator(); waiting.hasNext(); ) {
+        for (Iterator<Change> waiting = changes.byKey.values().iterator(); waiting.hasNext(); ) {
             Change change = waiting.next();
             waiting.remove();
             bytes -= Weights.EFFECT + Weights.of(change.put);

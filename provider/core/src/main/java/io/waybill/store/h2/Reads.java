@@ -68,7 +68,7 @@ final class Reads {
         if (scan.fromKey() >= scan.toKey()) {
             return new Page(new ArrayList<>(), Page.END);
         }
-        pending.flush(scan.queueId());
+        pending.flushFrom(scan.queueId(), scan.fromKey());
         Harvest harvest = new Harvest(scan);
         Lookup lookup = scan.lookup();
         return new Page(harvest.rows, lookup == null ? walk(scan, harvest) : lookUp(scan, lookup, harvest));
