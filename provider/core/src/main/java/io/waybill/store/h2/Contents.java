@@ -54,6 +54,10 @@ final class Contents {
         bodies.deleteReleased();
     }
 
+    void flushRows() {
+        rows.flushAll();
+    }
+
     boolean isOverBudget() {
         return rows.bytes() + bodies.bytes() + recordBytes + file.unsavedBytes() >= checkpointBytes;
     }

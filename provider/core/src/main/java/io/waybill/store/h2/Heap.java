@@ -17,6 +17,10 @@ final class Heap implements Medium {
 
     @Override
     public @Nullable String full(Contents contents) {
+        if (contents.tables.heapBytes() >= limitBytes) {
+            // The removals that would make room may still be pending.
+            contents.flushRows();
+        }
         return contents.tables.heapBytes() < limitBytes
                 ? null
                 : "The messages in memory have reached half of the heap (" + (limitBytes >> 20)
