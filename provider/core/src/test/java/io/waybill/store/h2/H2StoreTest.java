@@ -273,6 +273,16 @@ class H2StoreTest {
     }
 
     @Test
+    void aNearlyFullVolumeWithTwentyGigabytesFreeTakesMessages() {
+        FragileDisk disk = new FragileDisk();
+        disk.setUsableBytes(20L << 30);
+        try (Driver driver = new Driver(H2Store.open(disk, Settings.DEFAULTS))) {
+            driver.commit(put(1, 10, 10));
+            assertThat(driver.store.full()).isNull();
+        }
+    }
+
+    @Test
     void belowTheReserveItIsFullUntilSpaceIsFreedAndCanStillBeDrained() {
         FragileDisk disk = new FragileDisk();
         try (Driver driver = new Driver(H2Store.open(disk, SMALL.with("diskReserve", "1000")))) {
