@@ -1,5 +1,6 @@
 package io.waybill.error;
 
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** A request that was not carried out. The message says what happened, to what, and what to do about it. */
@@ -21,6 +22,15 @@ public final class Refusal extends RuntimeException {
         super(message, cause);
         this.code = code;
         this.rolledBack = rolledBack;
+    }
+
+    /** Returns the refusal that a future failed with. Any other failure leaves the outcome unknown, as {@code what}. */
+    public static Refusal in(Throwable failure, String what) {
+        Throwable cause =
+                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+        return cause instanceof Refusal refusal
+                ? refusal
+                : new Refusal(ErrorCode.OUTCOME_UNKNOWN, what + ": " + cause, cause);
     }
 
     public ErrorCode code() {

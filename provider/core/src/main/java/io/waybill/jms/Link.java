@@ -1,6 +1,5 @@
 package io.waybill.jms;
 
-import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.jms.errors.JmsErrors;
 import io.waybill.message.Address;
@@ -184,10 +183,7 @@ final class Link {
     }
 
     static Refusal refusalIn(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof Refusal refusal
-                ? refusal
-                : new Refusal(ErrorCode.OUTCOME_UNKNOWN, "The call failed: " + cause, cause);
+        return Refusal.in(failure, "The call failed");
     }
 
     /** Waits for the answer to a close, but not for long: the queue manager cleans up after a lost client anyway. */

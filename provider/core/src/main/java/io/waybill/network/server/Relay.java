@@ -13,7 +13,6 @@ import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -58,11 +57,7 @@ final class Relay {
     }
 
     static Refusal refusal(Throwable failure) {
-        Throwable cause =
-                failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        return cause instanceof Refusal refusal
-                ? refusal
-                : new Refusal(ErrorCode.OUTCOME_UNKNOWN, "The server failed unexpectedly: " + cause, cause);
+        return Refusal.in(failure, "The server failed unexpectedly");
     }
 
     boolean admit(int type, int length) {
