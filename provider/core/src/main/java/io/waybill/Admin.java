@@ -1,5 +1,6 @@
 package io.waybill;
 
+import io.waybill.admin.AuditEntry;
 import jakarta.jms.JMSException;
 import java.util.List;
 
@@ -34,6 +35,18 @@ public interface Admin extends AutoCloseable {
 
     /** Deletes a queue and its journal, discarding their messages as {@link MessageClass#NACK_Q_DELETED}. */
     void deleteQueue(String name) throws JMSException;
+
+    /**
+     * Stops a queue from handing out messages until it is resumed, across restarts too. Consumers give back what they
+     * have only prefetched. Sends and timers go on.
+     */
+    void pauseQueue(String name) throws JMSException;
+
+    /** Lets a paused queue hand out messages again. */
+    void resumeQueue(String name) throws JMSException;
+
+    /** Returns the last 1,000 changes that operators made, oldest first. It takes the right on every name. */
+    List<AuditEntry> auditLog() throws JMSException;
 
     @Override
     void close() throws JMSException;

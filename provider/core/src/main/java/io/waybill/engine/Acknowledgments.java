@@ -28,6 +28,7 @@ final class Acknowledgments {
     private final Identity identity;
     private final Timers wall;
     private final MessageIds ids;
+    final Counts issued = new Counts();
 
     Acknowledgments(
             Backlog backlog, Catalogue catalogue, Directory directory, Identity identity, Timers wall, MessageIds ids) {
@@ -58,6 +59,7 @@ final class Acknowledgments {
         if (name == null || !requests.asksFor(fate.outcome()) || original.isAcknowledgment()) {
             return;
         }
+        issued.add(fate.outcome());
         Envelope envelope = write(fate, name);
         String obstacle;
         try {

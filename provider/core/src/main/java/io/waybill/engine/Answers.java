@@ -127,6 +127,11 @@ final class Answers {
         CompletableFuture<Reply> outcome = ledger.isLast(number) ? ledger.lastOutcome : null;
         if (outcome != null) {
             session.outbox.answerLater(answer, outcome);
+        } else if (request instanceof Request.Administer) {
+            Refusal lost = new Refusal(
+                    ErrorCode.OUTCOME_UNKNOWN,
+                    "The operation began, but its result was lost with the connection. See what it did before repeating it.");
+            session.outbox.refuse(answer, lost, effects.gate());
         } else if (request instanceof Request.PurgeQueue) {
             Refusal uncounted = new Refusal(
                     ErrorCode.OUTCOME_UNKNOWN, "The purge took effect, but a restart lost the count of its messages.");

@@ -59,6 +59,7 @@ final class Backlog {
                 expiresAtMs,
                 deliverAtMs);
         queue.messages++;
+        queue.traffic.arrived++;
         queue.bytes += envelope.size();
         bodies.hold(envelope.body(), row.durable());
         boolean resident = deliverAtMs == 0 && isWanted(queue, envelope);
@@ -72,6 +73,14 @@ final class Backlog {
         } else {
             noteCold(queue, row, Deliveries.NONE);
         }
+    }
+
+    /** Moves a delayed row into its lane. It has neither left nor arrived again. */
+    void endDelay(Entry entry) {
+        add(entry.queue, Letter.of(entry.row), entry.row.arrivedAtMs(), entry.row.expiresAtMs(), 0);
+        remove(entry);
+        entry.queue.traffic.arrived--;
+        entry.queue.traffic.removed--;
     }
 
     private static int laneOf(Envelope envelope) {
@@ -202,6 +211,11 @@ final class Backlog {
     /** Removes a row for good, whether it was in memory or has just been read. */
     void remove(Entry entry) {
         MessageQueue queue = entry.queue;
+        if (entry.state == Entry.State.HELD && entry.rejection == null) {
+            queue.traffic.consumed++;
+        } else {
+            queue.traffic.removed++;
+        }
         forget(entry);
         queue.messages--;
         queue.bytes -= entry.envelope().size();

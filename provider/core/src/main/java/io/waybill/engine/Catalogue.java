@@ -98,6 +98,13 @@ final class Catalogue {
         }
     }
 
+    void noteDeadLetterIn(MessageQueue queue) {
+        if (!queue.holdsDeadLetters) {
+            queue.holdsDeadLetters = true;
+            save(queue);
+        }
+    }
+
     /** Frees a queue's name. It lives on by its id until its last message has met its fate. */
     void markDeleted(MessageQueue queue) {
         queue.deleted = true;

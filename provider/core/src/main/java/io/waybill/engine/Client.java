@@ -41,6 +41,9 @@ final class Client {
     /** The bytes that it has streamed since the disk was found full. */
     long bytesPastFull;
 
+    /** The number of its latest entry in the audit log. */
+    long lastAudited;
+
     Client(Hello hello, Consumer<Event> events) {
         this.id = hello.connectionId();
         this.epoch = hello.epoch();

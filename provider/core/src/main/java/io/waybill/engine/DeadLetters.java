@@ -18,6 +18,7 @@ final class DeadLetters {
     private final Catalogue catalogue;
     private final Directory directory;
     private final Timers uptime;
+    final Counts kept = new Counts();
     private final Set<String> logged = new HashSet<>();
     private long loggedAtMs;
 
@@ -127,6 +128,8 @@ final class DeadLetters {
     }
 
     private void put(Fate fate, MessageQueue queue) {
+        kept.add(fate.outcome());
+        catalogue.noteDeadLetterIn(queue);
         Letter letter = fate.letter();
         backlog.add(queue, letter.with(letter.envelope().withStamp(fate.stamp(fate.outcome(), true))));
     }

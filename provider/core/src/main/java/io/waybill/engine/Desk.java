@@ -17,7 +17,8 @@ record Desk(
         Temporaries temporaries,
         Subscriptions subscriptions,
         Browsing browsing,
-        Administration administration) {
+        Administration administration,
+        Operations operations) {
 
     /** Begins a request whose answer may come later. Returns null if it is not of such a kind. */
     @Nullable
@@ -33,12 +34,8 @@ record Desk(
             return browsing.piece(session, fetch);
         } else if (request instanceof Request.Unsubscribe unsubscribe) {
             return subscriptions.unsubscribe(session.client, unsubscribe.name());
-        } else if (request instanceof Request.PurgeQueue purge) {
-            return administration.purge(session.user(), purge.name());
-        } else if (request instanceof Request.DeleteQueue delete) {
-            return administration.delete(session.user(), delete.name());
         }
-        return null;
+        return operations.begin(session, request);
     }
 
     /** Carries out a request whose answer is known at once. */
@@ -101,10 +98,7 @@ record Desk(
             temporaries.create(client, create.address());
         } else if (request instanceof Request.DeleteTemporary delete) {
             temporaries.delete(client, delete.address().name());
-        } else if (request instanceof Request.CreateQueue create) {
-            administration.create(client.user, create);
-        } else if (request instanceof Request.ConfigureQueue configure) {
-            administration.configure(client.user, configure);
+
         } else if (request instanceof Request.ListQueues list) {
             return new Reply.Queues(administration.list(client.user, list.name()));
         }

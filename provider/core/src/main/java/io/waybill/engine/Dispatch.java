@@ -43,7 +43,7 @@ final class Dispatch {
     void serve(MessageQueue queue) {
         if (!queue.receivers.isEmpty() && !queue.deleted) {
             List<View> views = queue.window.views;
-            for (int i = 0; i < views.size(); i++) {
+            for (int i = 0; i < views.size() && !queue.paused; i++) {
                 serve(queue, views.get(i));
             }
             if (!queue.attention.polling.isEmpty()) {

@@ -130,6 +130,12 @@ public final class Engine {
         clients = new Clients(effects, ledgers, receivers, transactions, branches, temporaries, intake);
         Browsing browsing = new Browsing(receivers, backlog, recalls, offers, reads, effects);
         Administration administration = new Administration(catalogue, directory, sweeps, backlog, clients::recheckAll);
+        Operations operations = new Operations(
+                effects,
+                directory,
+                new Audit(effects, wall, recovered, settings),
+                administration,
+                new Controls(catalogue, directory, backlog, recalls));
         Desk desk = new Desk(
                 clients,
                 intake,
@@ -141,7 +147,8 @@ public final class Engine {
                 temporaries,
                 subscriptions,
                 browsing,
-                administration);
+                administration,
+                operations);
         answers = new Answers(desk, ledgers, pacing, effects);
 
         branches.recover(recovered);

@@ -77,8 +77,7 @@ final class Expiry {
     private void endDelay(Entry entry) {
         Row row = entry.row;
         if (entry.lane() == Row.DELAYED_LANE) {
-            backlog.add(entry.queue, Letter.of(row), row.arrivedAtMs(), row.expiresAtMs(), 0);
-            backlog.remove(entry);
+            backlog.endDelay(entry);
         } else {
             // The clock has been set back since the read.
             deadlines.noteCold(row.dueAtMs(), row.key());

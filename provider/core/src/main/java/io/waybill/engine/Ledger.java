@@ -40,7 +40,8 @@ final class Ledger {
                 || request instanceof Request.CreateQueue
                 || request instanceof Request.ConfigureQueue
                 || request instanceof Request.PurgeQueue
-                || request instanceof Request.DeleteQueue;
+                || request instanceof Request.DeleteQueue
+                || (request instanceof Request.Administer administer && administer.isChange());
     }
 
     /** A refused request changed nothing that repeating it would double, so it is simply decided again. */

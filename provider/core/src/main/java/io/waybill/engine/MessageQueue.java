@@ -31,6 +31,7 @@ final class MessageQueue {
     final Groups groups = new Groups();
     final List<Receiver> receivers = new ArrayList<>(1);
     final Attention attention = new Attention();
+    final Traffic traffic = new Traffic();
     QueueSettings settings;
 
     long messages;
@@ -49,6 +50,12 @@ final class MessageQueue {
     boolean deleted;
     /** How many messages are backing off, or being tried again after it. */
     int troubled;
+
+    /** Whether an operator has stopped it from handing out messages. */
+    boolean paused;
+
+    /** Whether a dead letter has ever been put in it. */
+    boolean holdsDeadLetters;
 
     MessageQueue(
             long id, String name, Role role, boolean durable, QueueSettings settings, @Nullable Subscriber subscriber) {
@@ -97,6 +104,8 @@ final class MessageQueue {
         return out.putVarLong(purgedBelow)
                 .putBoolean(sweeps > 0)
                 .putBoolean(deleted)
+                .putBoolean(paused)
+                .putBoolean(holdsDeadLetters)
                 .toByteArray();
     }
 
@@ -112,6 +121,8 @@ final class MessageQueue {
         queue.purgedBelow = in.getVarLong();
         queue.sweeps = in.getBoolean() ? 1 : 0;
         queue.deleted = in.getBoolean();
+        queue.paused = in.remaining() > 0 && in.getBoolean();
+        queue.holdsDeadLetters = in.remaining() > 0 && in.getBoolean();
         return queue;
     }
 }

@@ -70,6 +70,7 @@ final class Offers {
 
     /** Takes back a delivery that an application may have seen; if {@code charged}, as a failure. */
     void redeliver(Entry entry, boolean charged) {
+        entry.queue.traffic.redelivered++;
         takeBack(entry, after(entry.queue, entry.deliveries, charged));
     }
 

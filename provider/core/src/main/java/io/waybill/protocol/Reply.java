@@ -31,4 +31,8 @@ public sealed interface Reply {
 
     /** A browsed message. */
     record Glimpse(Envelope envelope, int deliveryCount) {}
+
+    /** What an {@link Operation} gave, as {@link Shapes} encodes it. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Result(byte[] bytes) implements Reply {}
 }

@@ -138,4 +138,11 @@ public sealed interface Request {
 
     /** The reply comes when the queue's messages are gone, however long that takes. */
     record DeleteQueue(String name) implements Request {}
+
+    /** The reply is the operation's {@link Reply.Result}. */
+    record Administer(Operation<?> operation) implements Request {
+        public boolean isChange() {
+            return operation.action() != null;
+        }
+    }
 }

@@ -123,6 +123,7 @@ final class Call {
                 || request instanceof Request.CreateQueue
                 || request instanceof Request.ConfigureQueue
                 || request instanceof Request.PurgeQueue
-                || request instanceof Request.DeleteQueue;
+                || request instanceof Request.DeleteQueue
+                || (request instanceof Request.Administer administer && administer.isChange());
     }
 }

@@ -29,7 +29,8 @@ final class ReplyLayouts {
                     Reply.Browsed.class,
                     (r, out) -> out.putList(r.messages(), ReplyLayouts::writeGlimpse)
                             .putVarLong(r.position()),
-                    in -> new Reply.Browsed(in.getList(ReplyLayouts::readGlimpse), in.getVarLong()));
+                    in -> new Reply.Browsed(in.getList(ReplyLayouts::readGlimpse), in.getVarLong()))
+            .add(Reply.Result.class, (r, out) -> out.putBytes(r.bytes()), in -> new Reply.Result(in.getBytes()));
 
     private ReplyLayouts() {}
 

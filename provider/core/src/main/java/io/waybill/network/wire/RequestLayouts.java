@@ -9,6 +9,7 @@ import io.waybill.message.Address;
 import io.waybill.message.Head;
 import io.waybill.protocol.BranchId;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Shapes;
 import io.waybill.protocol.Subscription;
 import java.util.List;
 
@@ -161,6 +162,10 @@ final class RequestLayouts {
                 Request.DeleteQueue.class,
                 (r, out) -> out.putString(r.name()),
                 in -> new Request.DeleteQueue(in.getString()));
+        ALL.add(
+                Request.Administer.class,
+                (r, out) -> Shapes.writeOperation(r.operation(), out),
+                in -> new Request.Administer(Shapes.readOperation(in)));
     }
 
     private static Encoder putBranch(BranchId branch, Encoder out) {

@@ -16,6 +16,7 @@ public final class Weights {
     private static final int FETCH_PIECE = RequestLayouts.ALL.type(Request.FetchPiece.class);
     private static final int BROWSE = RequestLayouts.ALL.type(Request.Browse.class);
     private static final int LIST_QUEUES = RequestLayouts.ALL.type(Request.ListQueues.class);
+    private static final int ADMINISTER = RequestLayouts.ALL.type(Request.Administer.class);
     private static final int XA_RECOVER = RequestLayouts.ALL.type(Request.XaRecover.class);
 
     private Weights() {}
@@ -25,7 +26,11 @@ public final class Weights {
         if (type == SEND || type == STAGE_PIECE) {
             return OBJECTS + length;
         }
-        boolean largeReply = type == FETCH_PIECE || type == BROWSE || type == LIST_QUEUES || type == XA_RECOVER;
+        boolean largeReply = type == FETCH_PIECE
+                || type == BROWSE
+                || type == LIST_QUEUES
+                || type == XA_RECOVER
+                || type == ADMINISTER;
         return OBJECTS + length * DECODED_GROWTH + (largeReply ? Body.PIECE_BYTES : 0);
     }
 
@@ -51,6 +56,8 @@ public final class Weights {
             weight = (long) LIST_ITEM * queues.queues().size();
         } else if (reply instanceof Reply.Branches branches) {
             weight = (long) LIST_ITEM * branches.branches().size();
+        } else if (reply instanceof Reply.Result result) {
+            weight = result.bytes().length;
         } else if (reply instanceof Reply.Browsed page) {
             for (Reply.Glimpse glimpse : page.messages()) {
                 weight += LIST_ITEM + glimpse.envelope().head().bytes().length;

@@ -18,6 +18,7 @@ import io.waybill.message.Stamp;
 import io.waybill.protocol.BranchId;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Limits;
+import io.waybill.protocol.Operation;
 import io.waybill.protocol.Receipt;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
@@ -120,7 +121,8 @@ public final class Samples {
                 new Request.ConfigureQueue(text(), settings()),
                 new Request.ListQueues(optional()),
                 new Request.PurgeQueue(text()),
-                new Request.DeleteQueue(text()));
+                new Request.DeleteQueue(text()),
+                new Request.Administer(new Operation.Pause(text(), flag())));
     }
 
     List<Reply> replies() {
@@ -128,6 +130,7 @@ public final class Samples {
                 pick(Reply.Plain.values()),
                 new Reply.Count(number()),
                 new Reply.Piece(body()),
+                new Reply.Result(body()),
                 new Reply.Branches(List.of(branch(), branch())),
                 new Reply.Queues(List.of(new QueueInfo(text(), settings(), number(), number(), count()))),
                 new Reply.Browsed(List.of(new Reply.Glimpse(envelope(), count())), number()));

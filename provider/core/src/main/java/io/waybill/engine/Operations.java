@@ -1,0 +1,76 @@
+package io.waybill.engine;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.waybill.error.Refusal;
+import io.waybill.protocol.Operation;
+import io.waybill.protocol.Reply;
+import io.waybill.protocol.Request;
+import io.waybill.protocol.Shapes;
+import io.waybill.security.Right;
+import io.waybill.security.Rights;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each of an operator's requests to the part of the engine that carries it out, and through the audit log. */
+record Operations(Effects effects, Directory directory, Audit audit, Administration administration, Controls controls) {
+
+    /** Begins an operator's request. Returns null for any other. */
+    @Nullable
+    CompletableFuture<Reply> begin(ClientSession session, Request request) {
+        String action = Audit.actionOf(request);
+        Operation<?> operation = request instanceof Request.Administer administer ? administer.operation() : null;
+        if (action == null && operation == null) {
+            return null;
+        }
+        CompletableFuture<?> outcome;
+        try {
+            outcome = operation == null ? changeQueue(session.user(), request) : carryOut(session, operation);
+        } catch (Refusal refusal) {
+            if (action != null) {
+                audit.refused(session.client, action, refusal);
+            }
+            throw refusal;
+        }
+        if (action != null) {
+            audit.begun(session.client, action, operation != null && operation.continues(), outcome);
+        }
+        return outcome.thenCompose(value -> onceStored(
+                operation == null ? (Reply) value : new Reply.Result(Shapes.encodeResult(operation, value))));
+    }
+
+    private CompletableFuture<Reply> onceStored(Reply reply) {
+        CompletableFuture<Reply> stored = new CompletableFuture<>();
+        effects.whenStored(() -> stored.complete(reply));
+        return stored;
+    }
+
+    private CompletableFuture<Reply> changeQueue(@Nullable String user, Request request) {
+        if (request instanceof Request.PurgeQueue purge) {
+            return administration.purge(user, purge.name());
+        } else if (request instanceof Request.DeleteQueue delete) {
+            return administration.delete(user, delete.name());
+        } else if (request instanceof Request.CreateQueue create) {
+            administration.create(user, create);
+        } else {
+            administration.configure(user, (Request.ConfigureQueue) request);
+        }
+        return completedFuture(Reply.DONE);
+    }
+
+    /** Only the engine's owner may complete the result. */
+    private CompletableFuture<?> carryOut(ClientSession session, Operation<?> operation) {
+        String user = session.user();
+        if (operation instanceof Operation.Pause pause) {
+            return controls.pause(user, pause);
+        } else if (operation instanceof Operation.ReadAudit) {
+            requireEverything(user);
+            return completedFuture(audit.entries());
+        }
+        throw new IllegalStateException("Nothing carries out " + operation.getClass());
+    }
+
+    private void requireEverything(@Nullable String user) {
+        directory.require(user, Right.ADMINISTER, Rights.EVERYTHING, "*");
+    }
+}
