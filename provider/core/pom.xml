@@ -152,6 +152,22 @@
         <configuration>
           <forceCreation>true</forceCreation>
         </configuration>
+        <executions>
+          <execution>
+            <!-- The history checker, for the tests of other modules. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/waybill/history/**</include>
+              </includes>
+              <excludes>
+                <exclude>**/*Test.class</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
