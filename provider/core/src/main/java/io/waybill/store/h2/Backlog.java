@@ -1,5 +1,6 @@
 package io.waybill.store.h2;
 
+import io.waybill.store.disk.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +15,15 @@ final class Backlog {
     private final Deque<Entry> entries = new ArrayDeque<>();
     private final long limitBytes;
     private final long wakingBytes;
+    private final Scheduler.Worker keeper;
     private long bytes;
     private boolean keeperHasAlarm = true;
-    private boolean committerWaits;
+    private Scheduler.@Nullable Worker awaitingRoom;
     private boolean ended;
     private volatile boolean stopped;
 
-    Backlog(long limitBytes) {
+    Backlog(long limitBytes, Scheduler.Worker keeper) {
+        this.keeper = keeper;
         this.limitBytes = limitBytes;
         this.wakingBytes = Math.min(WAKING_BYTES, limitBytes / 2);
     }
@@ -31,7 +34,7 @@ final class Backlog {
         bytes += entry.weight;
         if (entry.hasRead || !keeperHasAlarm || (wasLight && bytes >= wakingBytes)) {
             keeperHasAlarm = true;
-            notifyAll();
+            keeper.wake();
         }
     }
 
@@ -39,40 +42,38 @@ final class Backlog {
         return bytes <= limitBytes && !stopped;
     }
 
-    /** Waits until the keeper has caught up far enough. */
-    synchronized void awaitRoom() {
-        while (bytes > limitBytes && !stopped) {
-            committerWaits = true;
-            pause(0);
-        }
-        committerWaits = false;
+    /** Returns whether the keeper is too far behind. If so, {@code committer} is woken when it has caught up. */
+    synchronized boolean holdsBack(Scheduler.Worker committer) {
+        awaitingRoom = bytes > limitBytes && !stopped ? committer : null;
+        return awaitingRoom != null;
     }
 
     synchronized @Nullable Entry poll() {
+        keeperHasAlarm = true;
         Entry entry = entries.poll();
         if (entry != null) {
             bytes -= entry.weight;
-            if (committerWaits && bytes <= limitBytes) {
-                committerWaits = false;
-                notifyAll();
+            if (awaitingRoom != null && bytes <= limitBytes) {
+                awaitingRoom.wake();
+                awaitingRoom = null;
             }
         }
         return entry;
     }
 
-    /** Waits for work, for at most {@code timeoutMs} unless that is 0. It may return early. */
-    synchronized void awaitWork(long timeoutMs) {
-        if (entries.isEmpty() && !ended && !stopped) {
-            keeperHasAlarm = timeoutMs > 0;
-            pause(timeoutMs);
-            keeperHasAlarm = true;
+    /** Returns {@code restMs} if the keeper has nothing to do, and then wakes it when enough has gathered. */
+    synchronized long restFor(long restMs) {
+        if (!entries.isEmpty() || ended || stopped) {
+            return Scheduler.Job.AGAIN;
         }
+        keeperHasAlarm = restMs != Scheduler.Job.WHEN_WOKEN;
+        return restMs;
     }
 
     /** Says that no entry will follow. */
     synchronized void end() {
         ended = true;
-        notifyAll();
+        keeper.wake();
     }
 
     synchronized boolean isExhausted() {
@@ -83,19 +84,10 @@ final class Backlog {
     synchronized void stop() {
         stopped = true;
         entries.clear();
-        notifyAll();
+        keeper.wake();
     }
 
     boolean isStopped() {
         return stopped;
-    }
-
-    @SuppressWarnings("WaitNotInLoop")
-    private void pause(long timeoutMs) {
-        try {
-            wait(timeoutMs);
-        } catch (InterruptedException ignored) {
-            // Only closing ends a store's threads, and a flag left set would close their files.
-        }
     }
 }

@@ -1,10 +1,10 @@
 package io.waybill.store.h2;
 
+import io.waybill.store.disk.Scheduler;
 import io.waybill.store.log.CommitLog;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 
 /** Decides when to move the contents into H2, when to compact its file, and how much of the log to keep. */
 final class Checkpoints {
@@ -23,20 +23,23 @@ final class Checkpoints {
     private final Contents contents;
     private final CommitLog log;
     private final long stepBytes;
+    private final Scheduler scheduler;
     private final Deque<Long> positions = new ArrayDeque<>();
     private long sequence;
     private long loggedBytes;
     private long steps;
     private long rowsBefore;
     private boolean changed;
-    private long alarmAtNs = inOneInterval();
+    private long alarmAtMs;
 
     /** How many commits an idle store still makes, so that H2 and the log let go of what is old. */
     private long settlingSteps;
 
     private long compactionSteps;
 
-    Checkpoints(Medium.Opened opened, Budget budget) {
+    Checkpoints(Medium.Opened opened, Budget budget, Scheduler scheduler) {
+        this.scheduler = scheduler;
+        alarmAtMs = inOneInterval();
         file = opened.file();
         contents = opened.contents();
         log = opened.log();
@@ -52,7 +55,7 @@ final class Checkpoints {
         steps += effects;
         if (effects > 0 && !changed) {
             changed = true;
-            alarmAtNs = inOneInterval();
+            alarmAtMs = inOneInterval();
         }
         if (loggedBytes >= LOG_BYTES || steps >= STEPS || contents.isOverBudget()) {
             takeWhileBusy();
@@ -64,7 +67,7 @@ final class Checkpoints {
         if (!changed && settlingSteps == 0 && compactionSteps == 0) {
             return -1;
         }
-        return Math.max(0, TimeUnit.NANOSECONDS.toMillis(alarmAtNs - System.nanoTime()));
+        return Math.max(0, alarmAtMs - scheduler.uptimeMs());
     }
 
     /** Does one step of the work that time has made due. */
@@ -94,7 +97,7 @@ final class Checkpoints {
         }
         settlingSteps = KEPT;
         compactionSteps = 0;
-        alarmAtNs = inOneInterval();
+        alarmAtMs = inOneInterval();
     }
 
     private void take(boolean idle) throws IOException {
@@ -119,7 +122,7 @@ final class Checkpoints {
         log.release(sequence, true);
     }
 
-    private static long inOneInterval() {
-        return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERVAL_MS);
+    private long inOneInterval() {
+        return scheduler.uptimeMs() + INTERVAL_MS;
     }
 }

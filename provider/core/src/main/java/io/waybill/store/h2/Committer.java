@@ -3,17 +3,16 @@ package io.waybill.store.h2;
 import io.waybill.codec.Encoder;
 import io.waybill.store.Effect;
 import io.waybill.store.Store;
-import io.waybill.store.disk.StoreThreads;
+import io.waybill.store.disk.Scheduler;
 import io.waybill.store.log.CommitLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that takes all that is waiting, logs it with one sync, passes it to the keeper and reports it. */
-final class Committer implements Runnable {
+final class Committer implements Scheduler.Job {
     /** A group is cut into entries of about this weight, so that no batch needs a buffer of its own size. */
     private static final long ENTRY_BYTES = 256 << 10;
 
@@ -21,7 +20,7 @@ final class Committer implements Runnable {
 
     private final CommitLog log;
     private final Backlog backlog;
-    private final Thread thread = StoreThreads.create("waybill-log", this);
+    private final Scheduler.Worker worker;
     private final Object lock = new Object();
 
     /** Each is a batch or a {@link Read}. Guarded by {@code lock}, like the flags. */
@@ -41,17 +40,22 @@ final class Committer implements Runnable {
     private Entry entry = new Entry();
     private boolean groupIsLogged;
     private long batches;
+    private long reported;
+
+    /** Whether a group is durable and not yet reported. Only the worker uses it. */
+    private boolean heldBack;
 
     /** Whether the last group was a single batch. With more senders than one, this thread's batching is worth more. */
     private volatile boolean solitary;
 
-    Committer(CommitLog log, Backlog backlog) {
+    Committer(CommitLog log, Backlog backlog, Scheduler scheduler) {
         this.log = log;
         this.backlog = backlog;
+        this.worker = scheduler.worker("waybill-log", this);
     }
 
-    Thread thread() {
-        return thread;
+    Scheduler.Worker worker() {
+        return worker;
     }
 
     void reportTo(Store.Listener newListener) {
@@ -75,7 +79,7 @@ final class Committer implements Runnable {
             parked = false;
         }
         if (wake) {
-            LockSupport.unpark(thread);
+            worker.wake();
         }
     }
 
@@ -96,7 +100,8 @@ final class Committer implements Runnable {
     void commitOnLoan() {
         try {
             if (swap() && !backlog.isStopped()) {
-                commit(false);
+                commit();
+                report();
             }
         } catch (IOException | RuntimeException | Error thrown) {
             fail(thrown);
@@ -108,7 +113,7 @@ final class Committer implements Runnable {
             parked = !wake;
         }
         if (wake) {
-            LockSupport.unpark(thread);
+            worker.wake();
         }
     }
 
@@ -132,50 +137,57 @@ final class Committer implements Runnable {
         synchronized (lock) {
             closing = true;
         }
-        LockSupport.unpark(thread);
+        worker.wake();
     }
 
     @Override
-    public void run() {
+    public long step() {
         try {
-            while (take()) {
-                commit(true);
+            if (mustHoldBack()) {
+                return WHEN_WOKEN;
             }
-            if (!backlog.isStopped()) {
-                log.finish();
-                entry.sequence = log.lastSequence();
-                backlog.add(entry);
-                backlog.end();
+            synchronized (lock) {
+                if (onLoan) {
+                    return WHEN_WOKEN;
+                }
+                parked = false;
+                if (backlog.isStopped()) {
+                    return DONE;
+                }
+                if (!swap() && !closing) {
+                    parked = true;
+                    return WHEN_WOKEN;
+                }
             }
+            if (!taken.isEmpty()) {
+                commit();
+                heldBack = batches > reported;
+                return AGAIN;
+            }
+            finish();
         } catch (IOException | RuntimeException | Error thrown) {
             fail(thrown);
         }
+        return DONE;
     }
 
-    /** Waits for work, and returns false at the end of the stream. */
-    private boolean take() {
-        while (true) {
-            // An interrupt would end each wait at once.
-            Thread.interrupted();
-            synchronized (lock) {
-                if (!onLoan) {
-                    parked = false;
-                    if (backlog.isStopped()) {
-                        return false;
-                    } else if (swap()) {
-                        return true;
-                    } else if (closing) {
-                        return false;
-                    }
-                    parked = true;
-                }
-            }
-            LockSupport.park(this);
+    /** Reports the last group, unless the keeper is too far behind. */
+    private boolean mustHoldBack() {
+        if (heldBack && !backlog.holdsBack(worker)) {
+            heldBack = false;
+            report();
         }
+        return heldBack;
     }
 
-    private void commit(boolean mayWait) throws IOException {
-        long reported = batches;
+    private void finish() throws IOException {
+        log.finish();
+        entry.sequence = log.lastSequence();
+        backlog.add(entry);
+        backlog.end();
+    }
+
+    private void commit() throws IOException {
         for (Object work : taken) {
             if (work instanceof Read) {
                 add(work, READ_WEIGHT);
@@ -190,11 +202,12 @@ final class Committer implements Runnable {
             backlog.add(durable);
         }
         group.clear();
+    }
+
+    private void report() {
         if (batches > reported) {
             solitary = batches == reported + 1;
-            if (mayWait) {
-                backlog.awaitRoom();
-            }
+            reported = batches;
             if (!backlog.isStopped()) {
                 Objects.requireNonNull(listener, "the store was not started").stored(batches);
             }

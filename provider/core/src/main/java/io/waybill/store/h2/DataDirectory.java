@@ -5,6 +5,7 @@ import io.waybill.error.Refusal;
 import io.waybill.settings.Setting;
 import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
+import io.waybill.store.disk.Scheduler;
 import io.waybill.store.log.CommitLog;
 import io.waybill.store.log.FoundLog;
 import java.io.IOException;
@@ -16,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class DataDirectory implements Medium {
     private final Disk disk;
     private final long reserveBytes;
+    private final Scheduler scheduler;
     private @Nullable H2File file;
     private @Nullable CommitLog log;
     private boolean opened;
 
-    DataDirectory(Disk disk, long reserveBytes) {
+    DataDirectory(Disk disk, long reserveBytes, Scheduler scheduler) {
+        this.scheduler = scheduler;
         this.disk = disk;
         this.reserveBytes = reserveBytes;
     }
@@ -56,7 +59,7 @@ final class DataDirectory implements Medium {
                     ? found.storeId()
                     : ThreadLocalRandom.current().nextLong() | 1;
         }
-        CommitLog resumed = found.resume(contents.tables.storeId);
+        CommitLog resumed = found.resume(contents.tables.storeId, scheduler);
         log = resumed;
         if (!formatted) {
             FormatFile.write(disk);

@@ -10,6 +10,7 @@ import io.waybill.store.Scan;
 import io.waybill.store.Store;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.LocalDisk;
+import io.waybill.store.disk.Scheduler;
 import io.waybill.store.disk.StoreThreads;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,8 +23,8 @@ public final class H2Store implements Store {
     private final Keeper keeper;
     private final Committer committer;
 
-    private H2Store(Medium medium, Settings settings) {
-        keeper = new Keeper(medium, Budget.of(settings));
+    private H2Store(Medium medium, Settings settings, Scheduler scheduler) {
+        keeper = new Keeper(medium, Budget.of(settings), scheduler);
         committer = keeper.open();
     }
 
@@ -38,12 +39,17 @@ public final class H2Store implements Store {
 
     /** Opens the store on a disk of the caller's making. */
     public static Store open(Disk disk, Settings settings) {
-        return new H2Store(new DataDirectory(disk, settings.get(Setting.DISK_RESERVE)), settings);
+        return open(disk, settings, new StoreThreads());
+    }
+
+    /** Opens the store with background work that {@code scheduler} runs. */
+    public static Store open(Disk disk, Settings settings, Scheduler scheduler) {
+        return new H2Store(new DataDirectory(disk, settings.get(Setting.DISK_RESERVE), scheduler), settings, scheduler);
     }
 
     /** Returns an empty store on the heap. It is full at half of the heap's limit. */
     public static Store inMemory(Settings settings) {
-        return new H2Store(new Heap(), settings);
+        return new H2Store(new Heap(), settings, new StoreThreads());
     }
 
     @Override
@@ -99,9 +105,9 @@ public final class H2Store implements Store {
     @Override
     public void close() {
         committer.close();
-        Thread caller = Thread.currentThread();
-        if (!caller.equals(keeper.thread()) && !caller.equals(committer.thread())) {
-            StoreThreads.join(keeper.thread());
+
+        if (!keeper.worker().isCurrent() && !committer.worker().isCurrent()) {
+            keeper.worker().join();
         }
     }
 

@@ -4,7 +4,7 @@ import io.waybill.error.Refusal;
 import io.waybill.store.Effect;
 import io.waybill.store.Recovered;
 import io.waybill.store.Store;
-import io.waybill.store.disk.StoreThreads;
+import io.waybill.store.disk.Scheduler;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -12,38 +12,46 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that opens the store, applies entries, answers reads, takes checkpoints, and at last releases the files. */
-final class Keeper implements Runnable {
+final class Keeper implements Scheduler.Job {
     private static final long ROOM_CHECK_MS = 500;
 
     private final Medium medium;
     private final Budget budget;
     private final Backlog backlog;
-    private final Thread thread = StoreThreads.create("waybill-store", this);
+    private final Scheduler scheduler;
+    private final Scheduler.Worker worker;
     private final CompletableFuture<Committer> opening = new CompletableFuture<>();
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
     private volatile @Nullable Recovered recovered;
     private volatile @Nullable String full;
     private Store.@Nullable Listener listener;
+    private @Nullable Parts parts;
+    private long uncheckedBytes;
 
-    Keeper(Medium medium, Budget budget) {
+    /** What opening made. */
+    private record Parts(Contents contents, Checkpoints checkpoints, Committer committer) {}
+
+    Keeper(Medium medium, Budget budget, Scheduler scheduler) {
         this.medium = medium;
         this.budget = budget;
-        this.backlog = new Backlog(budget.backlogBytes());
+        this.scheduler = scheduler;
+        this.worker = scheduler.worker("waybill-store", this);
+        this.backlog = new Backlog(budget.backlogBytes(), worker);
     }
 
     /** Starts the thread, and waits until it has opened the store or refused to. */
     Committer open() {
-        thread.start();
+        worker.start();
         try {
-            return opening.join();
+            return scheduler.await(opening);
         } catch (CompletionException failure) {
             Refusal refusal = (Refusal) Objects.requireNonNull(failure.getCause());
             throw new Refusal(refusal.code(), refusal.getMessage(), refusal.getCause());
         }
     }
 
-    Thread thread() {
-        return thread;
+    Scheduler.Worker worker() {
+        return worker;
     }
 
     Recovered recovered() {
@@ -59,7 +67,7 @@ final class Keeper implements Runnable {
             why = failed.getNow(null);
         }
         if (why != null) {
-            StoreThreads.create(thread.getName(), () -> newListener.failed(why)).start();
+            scheduler.once("waybill-store", () -> newListener.failed(why));
         }
     }
 
@@ -73,28 +81,37 @@ final class Keeper implements Runnable {
     }
 
     @Override
-    public void run() {
-        Committer committer = null;
+    public long step() {
         Throwable failure = null;
         try {
-            Medium.Opened opened = medium.open(budget);
-            Checkpoints checkpoints = new Checkpoints(opened, budget);
-            committer = new Committer(opened.log(), backlog);
-            recovered = new StartingState(opened.contents().tables, committer, failed);
-            full = medium.full(opened.contents());
-            committer.thread().start();
-            opening.complete(committer);
-            serve(opened.contents(), checkpoints);
+            long restMs = parts == null ? begin() : serve(parts.contents, parts.checkpoints);
+            if (restMs != DONE) {
+                return restMs;
+            }
         } catch (IOException | RuntimeException | Error thrown) {
             failure = thrown;
         }
         backlog.stop();
-        if (committer != null) {
+        if (parts != null) {
+            Committer committer = parts.committer;
             committer.close();
-            StoreThreads.join(committer.thread());
+            committer.worker().join();
             failure = failure != null ? failure : committer.failure();
         }
+        parts = null;
         release(failure);
+        return DONE;
+    }
+
+    private long begin() throws IOException {
+        Medium.Opened opened = medium.open(budget);
+        Committer committer = new Committer(opened.log(), backlog, scheduler);
+        parts = new Parts(opened.contents(), new Checkpoints(opened, budget, scheduler), committer);
+        recovered = new StartingState(opened.contents().tables, committer, failed, scheduler);
+        full = medium.full(opened.contents());
+        committer.worker().start();
+        opening.complete(committer);
+        return AGAIN;
     }
 
     private void release(@Nullable Throwable earlier) {
@@ -118,34 +135,34 @@ final class Keeper implements Runnable {
         }
     }
 
-    private void serve(Contents contents, Checkpoints checkpoints) throws IOException {
-        long uncheckedBytes = 0;
-        while (!backlog.isStopped()) {
-            Entry entry = backlog.poll();
-            if (entry != null) {
-                checkpoints.applied(entry, apply(entry, contents));
-                uncheckedBytes += entry.weight;
-            } else if (backlog.isExhausted() && !backlog.isStopped()) {
-                checkpoints.finish();
-                return;
-            }
-            if (entry == null || uncheckedBytes >= budget.checkpointBytes()) {
-                uncheckedBytes = 0;
-                full = medium.full(contents);
-                tendOrRest(checkpoints);
-            }
+    private long serve(Contents contents, Checkpoints checkpoints) throws IOException {
+        if (backlog.isStopped()) {
+            return DONE;
         }
+        Entry entry = backlog.poll();
+        if (entry != null) {
+            checkpoints.applied(entry, apply(entry, contents));
+            uncheckedBytes += entry.weight;
+            if (uncheckedBytes < budget.checkpointBytes()) {
+                return AGAIN;
+            }
+        } else if (backlog.isExhausted() && !backlog.isStopped()) {
+            checkpoints.finish();
+            return DONE;
+        }
+        uncheckedBytes = 0;
+        full = medium.full(contents);
+        return tendOrRest(checkpoints);
     }
 
-    private void tendOrRest(Checkpoints checkpoints) throws IOException {
+    private long tendOrRest(Checkpoints checkpoints) throws IOException {
         long untilWorkMs = checkpoints.untilWorkMs();
         if (untilWorkMs == 0) {
             checkpoints.tend();
-        } else if (full != null) {
-            backlog.awaitWork(untilWorkMs < 0 ? ROOM_CHECK_MS : Math.min(untilWorkMs, ROOM_CHECK_MS));
-        } else {
-            backlog.awaitWork(Math.max(0, untilWorkMs));
+            return AGAIN;
         }
+        long restMs = untilWorkMs < 0 ? WHEN_WOKEN : untilWorkMs;
+        return backlog.restFor(full == null ? restMs : Math.min(restMs, ROOM_CHECK_MS));
     }
 
     /** Returns the number of effects. */
@@ -159,7 +176,7 @@ final class Keeper implements Runnable {
             } else if (!backlog.isStopped()) {
                 contents.endBatch();
                 ((Read) step).answer(contents.reads);
-                // The callback is not ours, and an interrupt would cut this thread's waits short.
+                // The callback is not ours, and an interrupt would close the channel that syncs the directory.
                 Thread.interrupted();
             }
         }

@@ -35,7 +35,8 @@ final class OrderedPath extends FilePathWrapper {
                 .autoCommitDisabled()
                 .autoCommitBufferSize(0)
                 .open();
-        store.setRetentionTime(0);
+        // Even 0 would keep the chunks from before a clock was set back, until it had caught up.
+        store.setRetentionTime(-1);
         store.setVersionsToKeep(H2File.VERSIONS_KEPT);
         return store;
     }

@@ -6,6 +6,7 @@ import io.waybill.error.Refusal;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Found;
 import io.waybill.store.Recovered;
+import io.waybill.store.disk.Scheduler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,10 +23,12 @@ final class StartingState implements Recovered {
     private final Map<Long, Totals> totals = new HashMap<>();
     private final List<Outstanding> outstanding = new ArrayList<>();
     private final Committer committer;
+    private final Scheduler scheduler;
     private final CompletableFuture<Refusal> failed;
 
-    StartingState(Tables tables, Committer committer, CompletableFuture<Refusal> failed) {
+    StartingState(Tables tables, Committer committer, CompletableFuture<Refusal> failed, Scheduler scheduler) {
         this.committer = committer;
+        this.scheduler = scheduler;
         this.failed = failed;
         for (Table.Walk walk = tables.records.walk(); walk.hasEntry(); walk.advance()) {
             records.put(Strings.decode(walk.key(), 0, walk.key().length), walk.value());
@@ -60,7 +63,7 @@ final class StartingState implements Recovered {
     public @Nullable Found row(long queueId, long key) {
         CompletableFuture<Optional<Found>> answer = new CompletableFuture<>();
         committer.submit((Read) reads -> answer.complete(Optional.ofNullable(reads.row(queueId, key))));
-        if (CompletableFuture.anyOf(answer, failed).join() instanceof Refusal why) {
+        if (scheduler.await(CompletableFuture.anyOf(answer, failed)) instanceof Refusal why) {
             throw why;
         }
         return answer.join().orElse(null);

@@ -2,6 +2,7 @@ package io.waybill.store.log;
 
 import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
+import io.waybill.store.disk.Scheduler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -158,7 +159,7 @@ public final class FoundLog {
     }
 
     /** Makes what was found durable, which a killed process may not have done, and goes on in a new segment. */
-    public CommitLog resume(long storeId) throws IOException {
+    public CommitLog resume(long storeId, Scheduler scheduler) throws IOException {
         SegmentSupply supply = new SegmentSupply(disk, storeId);
         for (long number : numbers) {
             supply.retire(number, nextSequence, 0);
@@ -173,7 +174,7 @@ public final class FoundLog {
             first.close();
             throw failure;
         }
-        return new SegmentLog(supply, first, lastSequence());
+        return new SegmentLog(supply, first, lastSequence(), scheduler);
     }
 
     private int lastWithEntries() {

@@ -1,6 +1,6 @@
 package io.waybill.store.log;
 
-import io.waybill.store.disk.StoreThreads;
+import io.waybill.store.disk.Scheduler;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +11,7 @@ final class SegmentLog implements CommitLog {
     private static final int GROWTH = 4;
 
     private final SegmentSupply supply;
+    private final Scheduler scheduler;
     private final ByteBuffer staging = ByteBuffer.allocate(STAGING_BYTES);
     private SegmentWriter current;
     private long lastSequence;
@@ -19,11 +20,12 @@ final class SegmentLog implements CommitLog {
     /** The next segment is ordered once the room in the current one falls below this. */
     private long orderBelow;
 
-    private @Nullable Thread preparing;
+    private Scheduler.@Nullable Worker preparing;
     private volatile @Nullable SegmentWriter next;
 
-    SegmentLog(SegmentSupply supply, SegmentWriter first, long lastSequence) {
+    SegmentLog(SegmentSupply supply, SegmentWriter first, long lastSequence, Scheduler scheduler) {
         this.supply = supply;
+        this.scheduler = scheduler;
         this.current = first;
         this.lastSequence = lastSequence;
         this.orderBelow = first.room() / 2;
@@ -58,8 +60,7 @@ final class SegmentLog implements CommitLog {
         if ((preparing == null || !preparing.isAlive()) && next == null) {
             long number = current.segment.number() + 1;
             int bytes = (int) Math.min(current.segment.size() * GROWTH, SegmentSupply.LARGEST_BYTES);
-            preparing = StoreThreads.create("waybill-log-prepare", () -> prepare(number, bytes));
-            preparing.start();
+            preparing = scheduler.once("waybill-log-prepare", () -> prepare(number, bytes));
         }
     }
 
@@ -104,7 +105,7 @@ final class SegmentLog implements CommitLog {
 
     private void awaitPreparation() {
         if (preparing != null) {
-            StoreThreads.join(preparing);
+            preparing.join();
         }
     }
 
