@@ -21,6 +21,7 @@ final class Browsing {
     private static final int PAGE_ROWS = 1_000;
     private static final long PAGE_BYTES = 1 << 20;
     private static final long END_KEY = Row.key(Row.DELAYED_LANE, 0);
+    private static final long DELAYED_END_KEY = Row.key(Row.DELAYED_LANE + 1, 0);
 
     private final Receivers receivers;
     private final Backlog backlog;
@@ -48,7 +49,7 @@ final class Browsing {
             Reply browsed = show(session, queue, found, resumeKey);
             effects.whenStored(() -> result.complete(browsed));
         });
-        if (from < 0 || from >= END_KEY) {
+        if (from < 0 || from >= DELAYED_END_KEY) {
             result.complete(new Reply.Browsed(List.of(), -1));
         } else if (from == 0) {
             // Only its client knows whether a prefetched message is still in the queue.
@@ -62,7 +63,9 @@ final class Browsing {
     /** Finds the rows as they are when the read begins, since they move between memory and the store meanwhile. */
     private void read(MessageQueue queue, View wanted, long from, ObjLongConsumer<List<Entry>> done) {
         backlog.prepareFor(wanted.selector, queue);
-        if (!queue.window.whole.hasCold()) {
+        long to = from < END_KEY ? END_KEY : DELAYED_END_KEY;
+        // Delayed rows are always in the store.
+        if (to == END_KEY && !queue.window.whole.hasCold()) {
             done.accept(visible(queue, wanted, from), Page.END);
             return;
         }
@@ -72,7 +75,7 @@ final class Browsing {
                 () -> {
                     found.addAll(visible(queue, wanted, from));
                     queue.window.entries().forEach(entry -> resident.add(entry.key));
-                    return View.scan(queue.id, wanted.selector, from, END_KEY, PAGE_ROWS, PAGE_BYTES);
+                    return View.scan(queue.id, wanted.selector, from, to, PAGE_ROWS, PAGE_BYTES);
                 },
                 page -> {
                     found.removeIf(entry -> entry.key >= page.resumeKey());

@@ -5,6 +5,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.message.Body;
 import io.waybill.message.Envelope;
+import io.waybill.message.Past;
 import io.waybill.message.Requests;
 import io.waybill.message.Stamp;
 import io.waybill.protocol.Limits;
@@ -85,6 +86,27 @@ final class Intake {
                 : new Stamp(requests.connectorClass(), false, false, null, null, requests.responseFormatName(), null);
         Envelope envelope = new Envelope(send.head(), body(session, send), stamp, session.user(), identity.guid());
         return new Parcel(send.address(), Letter.of(envelope, transactional), nowMs, session.client.origin);
+    }
+
+    /** Gives an imported message its age and its stamp. Only a connector may choose a message's class. */
+    Parcel withPast(Parcel parcel, Request.Send send) {
+        Past past = send.past();
+        if (past == null) {
+            return parcel;
+        }
+        if (send.unit() != Request.Unit.LOCAL || send.address().isTopic()) {
+            throw Decoder.malformed("an import goes to a queue, in a local transaction");
+        }
+        Envelope envelope = parcel.letter().envelope();
+        MessageQueue queue = directory.target(envelope.sender(), send.address().name());
+        if (past.stamp() != null) {
+            directory.require(envelope.sender(), Right.CONNECTOR, queue.name);
+            envelope = envelope.withStamp(past.stamp());
+        }
+        // The transaction is the importer's and not the sender's, so a non-transactional queue has no quarrel with it.
+        Letter letter = new Letter(
+                envelope, queue.settings.kind().accepts(true), parcel.letter().durable());
+        return new Parcel(parcel.address(), letter, parcel.sentAtMs() - past.ageMs(), parcel.origin(), true);
     }
 
     private static Body body(ClientSession session, Request.Send send) {

@@ -127,7 +127,9 @@ final class Router {
         long expiresAtMs = parcel.expiresAtMs();
         long deliverAtMs = Timers.after(parcel.sentAtMs(), parcel.head().delayMs());
         boolean late = parcel.isReported() && (nowMs >= expiresAtMs || parcel.hasMissedTimeToReachQueue(nowMs));
-        boolean delayed = parcel.head().delayMs() != 0 && deliverAtMs > nowMs;
+        boolean delayed = parcel.head().delayMs() != 0
+                && deliverAtMs > nowMs
+                && !letter.envelope().isSpent();
         for (Parcel.Placement placement : routed.placements()) {
             MessageQueue queue = placement.queue();
             MessageClass failure = placement.failure();

@@ -43,6 +43,7 @@ final class Sends {
         Work work = null;
         try {
             work = workOf(session, send.unit());
+            parcel = intake.withPast(parcel, send);
             intake.check(session.client, parcel, send.streamed());
             boolean mayStream = work == null ? sendNow(parcel, send.streamed()) : sendIn(work, parcel, send.streamed());
             if (!mayStream || send.streamed()) {

@@ -92,8 +92,8 @@ final class Sender {
                     && body != null
                     && (transactional ? !settlement.isFull() : !outgoing.head().persistent())
                     && line.link.mayStream(address, outgoing.requests(), transactional);
-            Request.Send send =
-                    new Request.Send(address, outgoing.head(), body, outgoing.body().length, unit, streamed);
+            Request.Send send = new Request.Send(
+                    address, outgoing.head(), body, outgoing.body().length, unit, streamed, outgoing.past());
             settlement.countSend(settlement.round(), transactional ? 1 : 0);
             if (streamed) {
                 hasStreamed |= !transactional;

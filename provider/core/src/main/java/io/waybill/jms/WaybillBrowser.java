@@ -36,8 +36,12 @@ final class WaybillBrowser implements QueueBrowser {
 
     @Override
     public Enumeration<Message> getEnumeration() throws JMSException {
+        return from(0);
+    }
+
+    Enumeration<Message> from(long position) throws JMSException {
         checkOpen();
-        return new Pages(page(0));
+        return new Pages(position);
     }
 
     @SuppressWarnings("JdkObsolete") // The JMS API asks for it.
@@ -47,8 +51,9 @@ final class WaybillBrowser implements QueueBrowser {
         private int index;
         private @Nullable Message next;
 
-        Pages(Reply.Browsed first) {
-            page = first;
+        Pages(long start) throws JMSException {
+            pageStart = start;
+            page = page(start);
         }
 
         @Override

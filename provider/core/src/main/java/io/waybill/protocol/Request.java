@@ -3,6 +3,7 @@ package io.waybill.protocol;
 import io.waybill.QueueSettings;
 import io.waybill.message.Address;
 import io.waybill.message.Head;
+import io.waybill.message.Past;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +54,22 @@ public sealed interface Request {
      *
      * @param body the body, or null if it was staged
      * @param streamed whether the sender has already returned, so that a failure cannot be thrown to it
+     * @param past null unless the message is being imported, which takes a local transaction
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Send(Address address, Head head, byte @Nullable [] body, int bodyLength, Unit unit, boolean streamed)
-            implements Request {}
+    record Send(
+            Address address,
+            Head head,
+            byte @Nullable [] body,
+            int bodyLength,
+            Unit unit,
+            boolean streamed,
+            @Nullable Past past)
+            implements Request {
+        public Send(Address address, Head head, byte @Nullable [] body, int bodyLength, Unit unit, boolean streamed) {
+            this(address, head, body, bodyLength, unit, streamed, null);
+        }
+    }
 
     /** The unit of work that a send belongs to. */
     enum Unit {
@@ -105,7 +118,10 @@ public sealed interface Request {
     record Unsubscribe(String name) implements Request {}
 
     /** Asks for a {@link Reply.Browsed} page of a queue, from position 0 at first. */
-    record Browse(Address address, @Nullable String selector, long position) implements Request {}
+    record Browse(Address address, @Nullable String selector, long position) implements Request {
+        /** Where to begin for the messages that wait for their delivery time, which a browse from 0 never reaches. */
+        public static final long DELAYED = 10L << 56;
+    }
 
     /** Asks for a {@link Reply.Piece} of the stored body of a message delivered to, or last browsed by, the session. */
     record FetchPiece(long bodyId, int index) implements Request {}

@@ -96,7 +96,7 @@ public final class Messages {
                     own.getJMSType(),
                     properties.requests(),
                     properties.carried());
-            Outgoing outgoing = new Outgoing(withinLimits(headers), own.encodedBody(), properties.requests());
+            Outgoing outgoing = new Outgoing(withinLimits(headers), own.encodedBody(), properties.requests(), null);
             own.onSend(headers, destination);
             if (!(message instanceof WaybillMessage)) {
                 ForeignMessages.copySendHeaders(own, message);

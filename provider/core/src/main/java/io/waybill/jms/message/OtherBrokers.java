@@ -2,13 +2,18 @@ package io.waybill.jms.message;
 
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses the properties that instruct ActiveMQ, Artemis or HornetQ, since ignoring one would change what a program does. */
-final class OtherBrokers {
+public final class OtherBrokers {
     private OtherBrokers() {}
 
-    static void check(String name) {
-        String instead = switch (name) {
+    public static boolean own(String name) {
+        return insteadOf(name) != null;
+    }
+
+    private static @Nullable String insteadOf(String name) {
+        return switch (name) {
             case "AMQ_SCHEDULED_DELAY", "_AMQ_SCHED_DELIVERY", "_HQ_SCHED_DELIVERY" ->
                 "Call setDeliveryDelay on the producer";
             case "AMQ_SCHEDULED_PERIOD", "AMQ_SCHEDULED_REPEAT", "AMQ_SCHEDULED_CRON" ->
@@ -24,6 +29,10 @@ final class OtherBrokers {
                 "Write the data into a BytesMessage";
             default -> null;
         };
+    }
+
+    static void check(String name) {
+        String instead = insteadOf(name);
         if (instead != null) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_ILLEGAL_PROPID,

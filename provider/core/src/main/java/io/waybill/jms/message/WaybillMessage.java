@@ -15,6 +15,7 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A message without a body, and what all messages share: properties, read-only modes and acknowledgment. */
@@ -44,6 +45,11 @@ public sealed class WaybillMessage extends MessageHeaders
         deliveryCount = count;
         origin = deliveredBy;
         bodyReadOnly = true;
+    }
+
+    /** Returns this received message as its queue held it. */
+    public Envelope envelope() {
+        return Objects.requireNonNull(received, "The message was not received, or its properties have been cleared");
     }
 
     @Override

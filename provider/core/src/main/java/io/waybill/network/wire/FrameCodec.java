@@ -85,7 +85,7 @@ public final class FrameCodec {
     /** Returns a refusal for a request that a server would end the connection over, or else null. */
     public static @Nullable Refusal refuseIfTooLong(Request request) {
         boolean fits;
-        if (request instanceof Request.Send send) {
+        if (request instanceof Request.Send send && send.past() == null) {
             fits = send.head().bytes().length <= Head.MAX_BYTES
                     && send.address().name().length() <= LONGEST_ADDRESS
                     && (send.body() == null || send.body().length <= Body.PIECE_BYTES);

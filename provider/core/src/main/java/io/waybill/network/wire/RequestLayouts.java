@@ -7,6 +7,7 @@ import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
 import io.waybill.message.Address;
 import io.waybill.message.Head;
+import io.waybill.message.Past;
 import io.waybill.protocol.BranchId;
 import io.waybill.protocol.Request;
 import io.waybill.protocol.Shapes;
@@ -15,6 +16,8 @@ import java.util.List;
 
 /** The fields of each request. */
 final class RequestLayouts {
+    private static final int STREAMED = 1;
+    private static final int IMPORTED = 2;
     private static final List<Request.Unit> UNITS = List.of(Request.Unit.values());
 
     static final Layouts<Request> ALL = new Layouts<>(64);
@@ -181,7 +184,12 @@ final class RequestLayouts {
 
     private static void writeSend(Request.Send send, Encoder out) {
         send.address().write(out);
-        out.putBytes(send.head().bytes()).putEnum(send.unit()).putBoolean(send.streamed());
+        out.putBytes(send.head().bytes()).putEnum(send.unit());
+        Past past = send.past();
+        out.putByte((send.streamed() ? STREAMED : 0) | (past != null ? IMPORTED : 0));
+        if (past != null) {
+            past.write(out);
+        }
         out.putBoolean(send.body() == null);
         if (send.body() == null) {
             out.putVarLong(send.bodyLength());
@@ -196,9 +204,14 @@ final class RequestLayouts {
         }
         head.validate();
         Request.Unit unit = in.getEnum(UNITS);
-        boolean streamed = in.getBoolean();
+        int flags = in.getByte();
+        if ((flags & ~(STREAMED | IMPORTED)) != 0) {
+            throw Decoder.malformed("a send has unknown flags");
+        }
+        Past past = (flags & IMPORTED) == 0 ? null : Past.read(in);
         byte[] body = in.getBoolean() ? null : Fields.payload(in);
-        return new Request.Send(address, head, body, body == null ? in.getVarInt() : body.length, unit, streamed);
+        return new Request.Send(
+                address, head, body, body == null ? in.getVarInt() : body.length, unit, (flags & STREAMED) != 0, past);
     }
 
     private static void writeOpenConsumer(Request.OpenConsumer open, Encoder out) {

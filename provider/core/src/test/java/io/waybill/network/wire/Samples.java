@@ -13,6 +13,7 @@ import io.waybill.message.BodyType;
 import io.waybill.message.Envelope;
 import io.waybill.message.Head;
 import io.waybill.message.Headers;
+import io.waybill.message.Past;
 import io.waybill.message.Requests;
 import io.waybill.message.Stamp;
 import io.waybill.protocol.BranchId;
@@ -98,6 +99,25 @@ public final class Samples {
                         address(), head(address(), flag()), body, body.length, pick(Request.Unit.values()), flag()),
                 new Request.Send(
                         address(), head(address(), flag()), null, count(), pick(Request.Unit.values()), flag()),
+                new Request.Send(
+                        address(),
+                        head(address(), flag()),
+                        body,
+                        body.length,
+                        Request.Unit.LOCAL,
+                        flag(),
+                        new Past(
+                                count(),
+                                flag()
+                                        ? null
+                                        : new Stamp(
+                                                MessageClass.NACK_Q_PURGED,
+                                                flag(),
+                                                flag(),
+                                                optional(),
+                                                optional(),
+                                                optional(),
+                                                optional()))),
                 new Request.OpenConsumer(count(), address(), optional(), null, count()),
                 new Request.OpenConsumer(
                         count(), address(), optional(), new Subscription(optional(), flag(), flag(), flag()), count()),
