@@ -20,7 +20,7 @@ class ArchitectureTest {
         layeredArchitecture()
                 .consideringAllDependencies()
                 .layer("front")
-                .definedBy("io.waybill", "io.waybill.jndi..", "io.waybill.narayana..")
+                .definedBy("io.waybill", "io.waybill.jndi..", "io.waybill.narayana..", "io.waybill.managed..")
                 .layer("jms")
                 .definedBy("io.waybill.jms..")
                 .layer("manager")

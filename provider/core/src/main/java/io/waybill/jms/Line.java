@@ -22,6 +22,7 @@ final class Line {
     final int id;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
+    private volatile Runnable onChange = () -> {};
     private volatile Runnable onRestored = () -> {};
 
     Line(Link link, int id) {
@@ -59,10 +60,11 @@ final class Line {
     /** Wakes every waiter. The caller holds the lock. */
     void signal() {
         changed.signalAll();
+        onChange.run();
     }
 
     void wake() {
-        locked(changed::signalAll);
+        locked(this::signal);
     }
 
     @SuppressWarnings("WaitNotInLoop") // Its callers loop.
@@ -89,6 +91,11 @@ final class Line {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Has {@code action} run under the lock whenever waiters are woken. */
+    void onChange(Runnable action) {
+        onChange = action;
     }
 
     void onRestored(Runnable action) {

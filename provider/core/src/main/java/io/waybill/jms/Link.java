@@ -204,6 +204,10 @@ final class Link {
         }
     }
 
+    void cut() {
+        channel.close();
+    }
+
     /** Says goodbye once {@code sessionsClosed} completes, and ends the connection. */
     void close(CompletableFuture<?> sessionsClosed) {
         awaitClose(sessionsClosed.thenCompose(closed -> ask(Channel.CONNECTION, new Request.Goodbye())));

@@ -11,10 +11,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that calls one session's message listeners, one message at a time. It lives while there are any. */
 final class Listeners {
+    /** How long a borrowed thread waits for another message, and how long it is kept when they do not stop. */
+    private static final long LINGER_NS = 20_000_000;
+
+    private static final long LOAN_NS = 1_000_000_000;
+
     private final WaybillSession session;
     private final Line line;
     private final Settlement settlement;
@@ -22,6 +28,7 @@ final class Listeners {
     private final List<WaybillConsumer> consumers = new ArrayList<>();
     private int turn;
     private boolean running;
+    private boolean borrows;
     /** The consumer whose listener has a message now. */
     private @Nullable WaybillConsumer busy;
     /** The thread inside a listener, which an application server's is during {@code Session.run}. */
@@ -39,7 +46,7 @@ final class Listeners {
         consumers.remove(consumer);
         if (listening) {
             consumers.add(consumer);
-            if (!running) {
+            if (!running && !borrows) {
                 running = true;
                 Thread thread = new Thread(this::run, "waybill-listener");
                 thread.setDaemon(daemon);
@@ -52,14 +59,53 @@ final class Listeners {
     private void run() {
         line.lock();
         try {
-            while (!consumers.isEmpty() && !session.isClosing() && !line.link.isLost()) {
-                if (!line.link.isStarted() || caller != null || !settlement.isReadyForNext() || !deliverNext()) {
+            while (isWanted()) {
+                if (!mayDeliver() || !deliverNext()) {
                     line.awaitChange();
                 }
             }
         } finally {
             running = false;
             line.unlock();
+        }
+    }
+
+    private boolean isWanted() {
+        return !consumers.isEmpty() && !session.isClosing() && !line.link.isLost();
+    }
+
+    private boolean mayDeliver() {
+        return line.link.isStarted() && caller == null && settlement.isReadyForNext();
+    }
+
+    /** Starts no thread from now on, but borrows one whenever there is something to deliver. */
+    void borrowFrom(Executor lender) {
+        line.locked(() -> borrows = true);
+        line.onChange(() -> {
+            if (!running && isWanted() && mayDeliver() && hasNews()) {
+                running = true;
+                lender.execute(() -> line.locked(this::runOnLoan));
+            }
+        });
+    }
+
+    private void runOnLoan() {
+        long nowNs = System.nanoTime();
+        long dueNs = nowNs + LOAN_NS;
+        long idleAtNs = nowNs + LINGER_NS;
+        try {
+            for (; isWanted() && nowNs - dueNs < 0 && nowNs - idleAtNs < 0; nowNs = System.nanoTime()) {
+                if (mayDeliver() && deliverNext()) {
+                    idleAtNs = System.nanoTime() + LINGER_NS;
+                } else {
+                    line.awaitChange(idleAtNs - nowNs);
+                }
+            }
+        } catch (InterruptedException recalled) {
+            Thread.currentThread().interrupt();
+        } finally {
+            running = false;
+            line.signal();
         }
     }
 
@@ -83,6 +129,10 @@ final class Listeners {
             }
         }
         // Asking for one consumer may have run the engine on this thread, and so brought news for another.
+        return hasNews();
+    }
+
+    private boolean hasNews() {
         for (WaybillConsumer consumer : consumers) {
             if (consumer.inbox().hasNews()) {
                 return true;

@@ -31,6 +31,8 @@ final class Settlement {
     private final Tally inHand = new Tally();
     private final Tally deferred = new Tally();
     private int sends;
+    /** Messages that a listener still has, but that a reconnection has returned to their queue. */
+    private int takenBack;
     /** Counts settlements, so that a message can tell whether its own has passed. */
     private long round;
 
@@ -72,6 +74,7 @@ final class Settlement {
             // The queue manager has taken these back. Other modes keep theirs, to be told so when they settle.
             deferred.take();
             if (isAutomatic()) {
+                takenBack += inHand.count;
                 inHand.take();
             }
         });
@@ -125,6 +128,7 @@ final class Settlement {
 
     /** Acknowledges what is in hand, if the mode does so by itself. {@code buffered} more messages are waiting. */
     void consumed(int buffered) {
+        takenBack = 0;
         if (!isAutomatic() || inHand.count == 0) {
             return;
         }
@@ -187,6 +191,9 @@ final class Settlement {
     void setInBranch(boolean value) {
         flush();
         inBranch = value;
+        // A listener may start a branch for the message that it has. Counted without a receipt, a lost one dooms it.
+        inHand.count += value ? takenBack : 0;
+        takenBack = 0;
     }
 
     /** Refuses all work for this reason, or with null takes it again. */

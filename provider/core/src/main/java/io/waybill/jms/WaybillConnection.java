@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,19 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
     /** Returns whether the connection has failed for good. The exception listener hears of that a little later. */
     public boolean isLost() {
         return link.isLost();
+    }
+
+    /** Drops the connection as a failure would. Calls that wait for the server fail at once. */
+    public void cut() {
+        link.cut();
+    }
+
+    /**
+     * Has the listeners of {@code session} called on threads from {@code lender}, each kept while messages flow and for
+     * about a second at most. The lender must neither block nor run a task on its caller's thread.
+     */
+    public static void borrowListenerThreads(Session session, Executor lender) {
+        ((WaybillSession) session).listeners().borrowFrom(lender);
     }
 
     boolean isEmbedded() {

@@ -1,6 +1,8 @@
 package io.waybill.narayana;
 
 import io.waybill.jms.context.ContextSession;
+import io.waybill.managed.Handle;
+import io.waybill.managed.SessionHandle;
 import jakarta.jms.ExceptionListener;
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -22,8 +24,7 @@ final class ConnectionHandle extends Handle {
     }
 
     @Override
-    @Nullable
-    Object handle(Method method, Object[] arguments) throws Throwable {
+    protected @Nullable Object handle(Method method, Object[] arguments) throws Throwable {
         return switch (method.getName()) {
             case "createSession" -> createSession(method, arguments);
             case "getExceptionListener" -> pooled.listener();
@@ -57,9 +58,9 @@ final class ConnectionHandle extends Handle {
         SessionHandle session;
         if (transaction != null || acknowledgesByItself(arguments)) {
             PooledSession borrowed = pooled.borrowSession(transaction);
-            session = new SessionHandle(this, borrowed.session(), borrowed);
+            session = new JtaSessionHandle(this, borrowed.session(), borrowed);
         } else {
-            session = new SessionHandle(this, (Session) forward(method, arguments), null);
+            session = new JtaSessionHandle(this, (Session) forward(method, arguments), null);
         }
         sessions.add(session);
         return session.as(Session.class, ContextSession.class);
@@ -75,7 +76,7 @@ final class ConnectionHandle extends Handle {
     }
 
     @Override
-    void close() throws JMSException {
+    public void close() throws JMSException {
         for (SessionHandle session : sessions) {
             session.checkMayClose();
         }

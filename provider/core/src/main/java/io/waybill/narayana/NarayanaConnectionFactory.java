@@ -52,7 +52,7 @@ public final class NarayanaConnectionFactory implements ConnectionFactory, AutoC
         WaybillUrl parsed = WaybillUrl.parse(url);
         settings = parsed.settings();
         NarayanaDefaults.apply();
-        recovery = new Recovery(new WaybillConnectionFactory(url), ResourceNames.of(parsed));
+        recovery = new Recovery(parsed);
         pool = new Pool(new WaybillConnectionFactory(url), recovery, settings);
     }
 

@@ -1,6 +1,7 @@
 package io.waybill.narayana;
 
 import io.waybill.jms.Fenced;
+import io.waybill.managed.NamedResource;
 import jakarta.jms.JMSException;
 import jakarta.jms.XASession;
 import jakarta.transaction.RollbackException;
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
+import org.jboss.tm.XAResourceWrapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +114,7 @@ final class PooledSession {
     }
 
     /** This session's part in one transaction. */
-    private final class Branch extends NamedResource implements Synchronization {
+    private final class Branch extends NamedResource implements XAResourceWrapper, Synchronization {
         private final Transaction transaction;
         private @Nullable Xid xid;
         private boolean ended;
@@ -125,7 +127,7 @@ final class PooledSession {
         }
 
         @Override
-        void call(Call call) throws XAException {
+        protected void call(Call call) throws XAException {
             try {
                 call.on(resource);
             } catch (XAException refused) {

@@ -517,7 +517,7 @@ class XaResourceTest {
         return assertThrows(XAException.class, call).errorCode;
     }
 
-    private static Xid xid(int number) {
+    static Xid xid(int number) {
         return new PlainXid(7, new byte[] {(byte) number}, new byte[] {1});
     }
 

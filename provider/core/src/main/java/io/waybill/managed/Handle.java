@@ -1,4 +1,4 @@
-package io.waybill.narayana;
+package io.waybill.managed;
 
 import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
@@ -10,20 +10,20 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What a borrower holds in place of a real JMS object. Once closed, it can no longer reach that object. */
-abstract class Handle implements InvocationHandler {
+public abstract class Handle implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
     private final String kind;
     private final Object target;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    Handle(String kind, Object target) {
+    protected Handle(String kind, Object target) {
         this.kind = kind;
         this.target = target;
     }
 
     /** Returns the borrower's view, which implements {@code interfaces}. */
-    final Object as(Class<?>... interfaces) {
+    public final Object as(Class<?>... interfaces) {
         return Proxy.newProxyInstance(Handle.class.getClassLoader(), interfaces, this);
     }
 
@@ -48,22 +48,22 @@ abstract class Handle implements InvocationHandler {
         };
     }
 
-    abstract @Nullable Object handle(Method method, Object[] arguments) throws Throwable;
+    protected abstract @Nullable Object handle(Method method, Object[] arguments) throws Throwable;
 
-    abstract void close() throws JMSException;
+    public abstract void close() throws JMSException;
 
-    final void checkOpen() throws JMSException {
+    protected final void checkOpen() throws JMSException {
         if (closed.get()) {
             throw new IllegalStateException("This " + kind + " is closed.");
         }
     }
 
     /** Refuses further calls, and returns whether this was the first request to. */
-    final boolean markClosed() {
+    protected final boolean markClosed() {
         return closed.compareAndSet(false, true);
     }
 
-    final Object forward(Method method, Object[] arguments) throws Throwable {
+    protected final Object forward(Method method, Object[] arguments) throws Throwable {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException thrown) {

@@ -1,54 +1,50 @@
-package io.waybill.narayana;
+package io.waybill.managed;
 
 import io.waybill.jms.context.ContextConsumer;
 import io.waybill.jms.context.ContextSession;
-import jakarta.jms.IllegalStateException;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
-import jakarta.transaction.Transaction;
 import java.lang.reflect.Method;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A borrowed XA session, or a local one that is the borrower's alone. */
-final class SessionHandle extends Handle {
-    private final ConnectionHandle connection;
+/** A borrowed session. Closing it closes the producers, consumers and browsers that the borrower made. */
+public abstract class SessionHandle extends Handle {
     private final Session session;
-    private final @Nullable PooledSession pooled;
     private final Set<Part> parts = ConcurrentHashMap.newKeySet();
 
-    /** {@code pooled} is null for a local session. */
-    SessionHandle(ConnectionHandle connection, Session session, @Nullable PooledSession pooled) {
+    protected SessionHandle(Session session) {
         super("session", session);
-        this.connection = connection;
         this.session = session;
-        this.pooled = pooled;
     }
 
+    /** Returns the mode that the borrower sees. */
+    protected abstract int mode() throws JMSException;
+
+    /** Runs before each send and receive. */
+    protected abstract void beforeWork() throws JMSException;
+
+    /** Runs before a consumer is given a listener. */
+    protected abstract void beforeListening() throws JMSException;
+
+    /** Keeps the connection from the next borrower, since it holds something that only closing it removes. */
+    protected abstract void retire();
+
+    /** Runs once, when the borrower has finished. */
+    protected abstract void giveBack();
+
     @Override
-    @Nullable
-    Object handle(Method method, Object[] arguments) throws Throwable {
+    protected @Nullable Object handle(Method method, Object[] arguments) throws Throwable {
         return switch (method.getName()) {
             case "getTransacted" -> mode() == Session.SESSION_TRANSACTED;
             case "getAcknowledgeMode" -> mode();
-            case "createTemporaryQueue", "createTemporaryTopic", "setMessageListener" -> {
-                connection.retire();
-                yield forward(method, arguments);
-            }
             default -> {
                 Object result = forward(method, arguments);
                 yield result instanceof AutoCloseable real ? adopt(real, method.getReturnType()) : result;
             }
         };
-    }
-
-    private int mode() throws JMSException {
-        if (pooled == null) {
-            return session.getAcknowledgeMode();
-        }
-        return Transactions.current() == null ? Session.AUTO_ACKNOWLEDGE : Session.SESSION_TRANSACTED;
     }
 
     private Object adopt(AutoCloseable real, Class<?> type) {
@@ -57,23 +53,12 @@ final class SessionHandle extends Handle {
         return real instanceof ContextConsumer ? part.as(type, ContextConsumer.class) : part.as(type);
     }
 
-    /** Excludes {@link #giveBack}, so that a call which another thread's close overtakes cannot move the next borrower. */
-    private synchronized void follow(@Nullable Transaction transaction) throws JMSException {
-        checkOpen();
-        if (pooled != null) {
-            pooled.follow(transaction);
-        } else if (transaction != null) {
-            throw new IllegalStateException("This session was opened outside a JTA transaction as SESSION_TRANSACTED"
-                    + " or CLIENT_ACKNOWLEDGE, and cannot join one. Open it as AUTO_ACKNOWLEDGE, or after begin().");
-        }
-    }
-
-    void checkMayClose() throws JMSException {
+    public final void checkMayClose() throws JMSException {
         ((ContextSession) session).checkMayClose();
     }
 
     @Override
-    void close() throws JMSException {
+    public final void close() throws JMSException {
         checkMayClose();
         // Closing a consumer waits for its listener, which may use the rest of the session until it returns.
         for (Part part : parts) {
@@ -90,20 +75,11 @@ final class SessionHandle extends Handle {
         giveBack();
     }
 
-    private synchronized void giveBack() {
-        connection.forget(this);
-        if (pooled == null) {
-            closeOrRetire(session);
-        } else {
-            pooled.giveBack();
-        }
-    }
-
-    private void closeOrRetire(AutoCloseable part) {
+    protected final void closeOrRetire(AutoCloseable part) {
         try {
             part.close();
         } catch (Exception stillOpen) {
-            connection.retire();
+            retire();
         }
     }
 
@@ -117,19 +93,18 @@ final class SessionHandle extends Handle {
         }
 
         @Override
-        @Nullable
-        Object handle(Method method, Object[] arguments) throws Throwable {
+        protected @Nullable Object handle(Method method, Object[] arguments) throws Throwable {
             String name = method.getName();
             if (name.equals("send") || name.startsWith("receive")) {
-                follow(Transactions.current());
+                beforeWork();
             } else if (name.equals("setMessageListener")) {
-                follow(null);
+                beforeListening();
             }
             return forward(method, arguments);
         }
 
         @Override
-        void close() throws JMSException {
+        public void close() throws JMSException {
             try {
                 real.close();
             } catch (JMSException | RuntimeException refused) {
