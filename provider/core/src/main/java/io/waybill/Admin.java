@@ -1,8 +1,10 @@
 package io.waybill;
 
 import io.waybill.admin.AuditEntry;
+import io.waybill.admin.ClusterInfo;
 import jakarta.jms.JMSException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Administers one queue manager, embedded or remote. It is safe for several threads, and holds a connection until it
@@ -47,6 +49,23 @@ public interface Admin extends AutoCloseable {
 
     /** Returns the last 1,000 changes that operators made, oldest first. It takes the right on every name. */
     List<AuditEntry> auditLog() throws JMSException;
+
+    /** Describes the replicated group, which has no nodes if this is a single queue manager. */
+    ClusterInfo cluster() throws JMSException;
+
+    /**
+     * Makes a running node with an empty data directory a member of the group, and returns once it has the data and a
+     * vote. Like the next two, it takes the right on every name.
+     *
+     * @param address {@code HOST:PORT}, as in the setting {@code node.NAME}
+     */
+    void addNode(String name, String address) throws JMSException;
+
+    /** Takes a node other than the leader out of the group. It need not be running. */
+    void removeNode(String name) throws JMSException;
+
+    /** Makes another node the leader, and returns its name. Null leaves the choice to the group. */
+    String handOver(@Nullable String node) throws JMSException;
 
     @Override
     void close() throws JMSException;

@@ -42,6 +42,7 @@ public final class Engine {
     private final Expiry expiry;
     private final Clients clients;
     private final Answers answers;
+    private final ClusterControls cluster;
     private final List<CompletableFuture<Void>> awaitingTimers = new ArrayList<>();
     private long durableCountAtLastTask;
     private @Nullable Refusal stopped;
@@ -130,12 +131,14 @@ public final class Engine {
         clients = new Clients(effects, ledgers, receivers, transactions, branches, temporaries, intake);
         Browsing browsing = new Browsing(receivers, backlog, recalls, offers, reads, effects);
         Administration administration = new Administration(catalogue, directory, sweeps, backlog, clients::recheckAll);
+        cluster = new ClusterControls(effects, outside.owner());
         Operations operations = new Operations(
                 effects,
                 directory,
                 new Audit(effects, wall, recovered, settings),
                 administration,
-                new Controls(catalogue, directory, backlog, recalls));
+                new Controls(catalogue, directory, backlog, recalls),
+                cluster);
         Desk desk = new Desk(
                 clients,
                 intake,
@@ -170,6 +173,11 @@ public final class Engine {
                 effects.add(new Effect.SetDeliveries(queue.id, row.key(), flagged, true));
             }
         }
+    }
+
+    /** Names the replicated group that this engine leads, before its first task. */
+    public void lead(Cluster led) {
+        cluster.lead(led);
     }
 
     public UUID guid() {

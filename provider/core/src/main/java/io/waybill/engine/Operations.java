@@ -13,7 +13,13 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each of an operator's requests to the part of the engine that carries it out, and through the audit log. */
-record Operations(Effects effects, Directory directory, Audit audit, Administration administration, Controls controls) {
+record Operations(
+        Effects effects,
+        Directory directory,
+        Audit audit,
+        Administration administration,
+        Controls controls,
+        ClusterControls cluster) {
 
     /** Begins an operator's request. Returns null for any other. */
     @Nullable
@@ -66,6 +72,12 @@ record Operations(Effects effects, Directory directory, Audit audit, Administrat
         } else if (operation instanceof Operation.ReadAudit) {
             requireEverything(user);
             return completedFuture(audit.entries());
+        } else if (operation instanceof Operation.DescribeCluster) {
+            requireEverything(user);
+            return completedFuture(cluster.describe());
+        } else if (operation instanceof Operation.ChangeCluster change) {
+            requireEverything(user);
+            return cluster.change(change);
         }
         throw new IllegalStateException("Nothing carries out " + operation.getClass());
     }

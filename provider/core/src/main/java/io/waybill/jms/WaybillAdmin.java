@@ -4,6 +4,7 @@ import io.waybill.Admin;
 import io.waybill.QueueInfo;
 import io.waybill.QueueSettings;
 import io.waybill.admin.AuditEntry;
+import io.waybill.admin.ClusterInfo;
 import io.waybill.protocol.Connector;
 import io.waybill.protocol.Operation;
 import io.waybill.protocol.Reply;
@@ -72,6 +73,30 @@ public final class WaybillAdmin implements Admin {
     @Override
     public List<AuditEntry> auditLog() throws JMSException {
         return operator.ask(new Operation.ReadAudit());
+    }
+
+    @Override
+    public ClusterInfo cluster() throws JMSException {
+        return operator.ask(new Operation.DescribeCluster());
+    }
+
+    @Override
+    public void addNode(String name, String address) throws JMSException {
+        operator.run(new Operation.ChangeCluster(
+                Operation.ChangeCluster.Kind.ADD,
+                Objects.requireNonNull(name, "name"),
+                Objects.requireNonNull(address, "address")));
+    }
+
+    @Override
+    public void removeNode(String name) throws JMSException {
+        operator.run(new Operation.ChangeCluster(
+                Operation.ChangeCluster.Kind.REMOVE, Objects.requireNonNull(name, "name"), ""));
+    }
+
+    @Override
+    public String handOver(@Nullable String node) throws JMSException {
+        return HandOver.to(node == null ? "" : node, operator);
     }
 
     private static String named(String name) throws JMSException {

@@ -1,5 +1,6 @@
 package io.waybill.manager;
 
+import io.waybill.engine.Cluster;
 import io.waybill.engine.Engine;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -84,6 +85,19 @@ public final class QueueManager implements Connector {
         }
     }
 
+    /**
+     * Runs the queue manager of a replicated group's leader on {@code store}, which it takes over. It opens no port:
+     * its node lets clients in through {@link #endpoint}, and ends it with {@link #crash}.
+     */
+    public static QueueManager lead(WaybillUrl url, InstantSource clock, Store store, Cluster cluster) {
+        String location = locationOf(url);
+        synchronized (OPEN) {
+            Shared started = run(location, url.settings(), Users.of(url.settings()), clock, store, cluster);
+            OPEN.put(location, started);
+            return new QueueManager(started);
+        }
+    }
+
     private static QueueManager join(WaybillUrl url, InstantSource clock) {
         String location = locationOf(url);
         while (true) {
@@ -130,6 +144,12 @@ public final class QueueManager implements Connector {
 
     private static Shared start(String location, WaybillUrl url, InstantSource clock) {
         Settings settings = url.settings();
+        if (settings.has(Setting.NODE)
+                || !settings.members(Setting.NODE_ADDRESS).isEmpty()) {
+            throw new Refusal(
+                    ErrorCode.BAD_SETTING,
+                    "The 'node' settings are for 'waybill serve'. An embedded queue manager is not replicated.");
+        }
         Users users = Users.of(settings);
         Engine.checkDeclared(DeclaredQueues.of(settings));
         if (settings.has(Setting.LISTEN)) {
@@ -138,6 +158,16 @@ public final class QueueManager implements Connector {
         Store store = url.scheme() == WaybillUrl.Scheme.MEMORY
                 ? H2Store.inMemory(settings)
                 : H2Store.open(Path.of(location), settings);
+        return run(location, settings, users, clock, store, null);
+    }
+
+    private static Shared run(
+            String location,
+            Settings settings,
+            Users users,
+            InstantSource clock,
+            Store store,
+            @Nullable Cluster cluster) {
         Shared shared;
         try {
             shared = new Shared(
@@ -145,7 +175,9 @@ public final class QueueManager implements Connector {
                     settings,
                     users,
                     new RunningEngine(Text.quote(location), store, settings, users.rights(), clock));
-            if (settings.has(Setting.LISTEN)) {
+            if (cluster != null) {
+                shared.engine.lead(cluster);
+            } else if (settings.has(Setting.LISTEN)) {
                 shared.listener = NetworkListener.start(shared.engine, users, settings);
             }
         } catch (RuntimeException failure) {
@@ -226,6 +258,10 @@ public final class QueueManager implements Connector {
     /** Returns the address that the setting {@code listen} gave it, or null. */
     public @Nullable InetSocketAddress listeningOn() {
         return shared.listener == null ? null : shared.listener.address();
+    }
+
+    public Endpoint endpoint() {
+        return shared.engine;
     }
 
     public boolean isRunning() {

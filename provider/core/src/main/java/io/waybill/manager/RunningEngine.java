@@ -1,5 +1,6 @@
 package io.waybill.manager;
 
+import io.waybill.engine.Cluster;
 import io.waybill.engine.Engine;
 import io.waybill.engine.Surroundings;
 import io.waybill.error.ErrorCode;
@@ -44,6 +45,10 @@ final class RunningEngine implements Endpoint, Store.Listener {
 
     Store store() {
         return store;
+    }
+
+    void lead(Cluster cluster) {
+        engine.lead(cluster);
     }
 
     void start() {
@@ -110,8 +115,11 @@ final class RunningEngine implements Endpoint, Store.Listener {
     private void fail(Refusal why) {
         if (!halted.isDone()) {
             halt(why);
-            System.getLogger(QueueManager.class.getName())
-                    .log(System.Logger.Level.ERROR, "The queue manager " + name + " has stopped.", why);
+            // A leader that loses its place has not failed.
+            if (why.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
+                System.getLogger(QueueManager.class.getName())
+                        .log(System.Logger.Level.ERROR, "The queue manager " + name + " has stopped.", why);
+            }
         }
     }
 

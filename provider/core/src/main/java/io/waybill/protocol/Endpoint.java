@@ -20,6 +20,12 @@ public interface Endpoint {
         void detach();
     }
 
+    /** Finds the queue manager for each new connection. */
+    interface Source {
+        /** Completes soon, on any thread, or fails with the refusal that the client is to hear. */
+        CompletableFuture<Endpoint> find();
+    }
+
     Limits limits();
 
     /**

@@ -1,6 +1,7 @@
 package io.waybill.protocol;
 
 import io.waybill.admin.AuditEntry;
+import io.waybill.admin.ClusterInfo;
 import io.waybill.error.Text;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,4 +35,23 @@ public sealed interface Operation<R> {
     }
 
     record ReadAudit() implements Operation<List<AuditEntry>> {}
+
+    record DescribeCluster() implements Operation<ClusterInfo> {}
+
+    record ChangeCluster(Kind kind, String node, String address) implements Operation<Void> {
+        public enum Kind {
+            ADD,
+            REMOVE,
+            HAND_OVER
+        }
+
+        @Override
+        public String action() {
+            return switch (kind) {
+                case ADD -> "add the node " + Text.quote(node) + " at " + Text.quote(address);
+                case REMOVE -> "remove the node " + Text.quote(node);
+                case HAND_OVER -> "hand over to " + (node.isEmpty() ? "any node" : Text.quote(node));
+            };
+        }
+    }
 }

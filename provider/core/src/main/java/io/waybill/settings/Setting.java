@@ -67,6 +67,14 @@ public final class Setting<T> {
     public static final Setting<String> TLS_TRUST = text("tlsTrust", Scope.BOTH);
     public static final Setting<String> TLS_TRUST_PASSWORD = secret("tlsTrustPassword", Scope.BOTH);
 
+    public static final Setting<String> NODE = text("node", Scope.QUEUE_MANAGER);
+    public static final Setting<String> NODE_ADDRESS = text("node.NAME", Scope.QUEUE_MANAGER);
+    public static final Setting<String> NODE_CERTIFICATE = text("nodeCertificate", Scope.QUEUE_MANAGER);
+    public static final Setting<String> NODE_KEY = text("nodeKey", Scope.QUEUE_MANAGER);
+    public static final Setting<String> NODE_TRUST = text("nodeTrust", Scope.QUEUE_MANAGER);
+    public static final Setting<Duration> ELECTION_TIMEOUT =
+            duration("electionTimeout", Scope.QUEUE_MANAGER, Duration.ofSeconds(1));
+
     public static final Setting<String> USER_PASSWORD = secret("user.NAME.password", Scope.QUEUE_MANAGER);
     public static final Setting<List<String>> USER_ROLES = list("user.NAME.roles", Scope.QUEUE_MANAGER);
     public static final Setting<List<String>> ROLE_SEND = list("role.NAME.send", Scope.QUEUE_MANAGER);

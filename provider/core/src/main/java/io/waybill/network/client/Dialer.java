@@ -97,10 +97,12 @@ final class Dialer {
         if (line != null) {
             line.hangUp();
         }
+        // A server that has fallen silent would keep the next attempt waiting too.
+        if (!established || why.code() == ErrorCode.MQ_ERROR_IO_TIMEOUT) {
+            address = (address + 1) % route.addresses.size();
+        }
         if (established) {
             beginOutage();
-        } else {
-            address = (address + 1) % route.addresses.size();
         }
         if (closed) {
             return;
@@ -155,9 +157,13 @@ final class Dialer {
         return new Refusal(code, what + ". " + why.getMessage(), why.getCause());
     }
 
-    /** Doubles with each round of the addresses. It is random, so that a server's clients do not all return together. */
+    /**
+     * Doubles after each round of the addresses, and stays short within one, where the next may be a group's leader. It
+     * is random, so that a server's clients do not all return together.
+     */
     private long pauseMs() {
-        int rounds = Math.min((failures - 1) / route.addresses.size(), 16);
+        int addresses = route.addresses.size();
+        int rounds = failures % addresses == 0 ? Math.min((failures - 1) / addresses, 16) : 0;
         long longest = Math.min(LONGEST_PAUSE_MS, (long) FIRST_PAUSE_MS << rounds);
         return Math.min(ThreadLocalRandom.current().nextLong(longest / 4, longest), Math.max(0, remainingMs()));
     }

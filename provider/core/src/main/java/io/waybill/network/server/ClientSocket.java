@@ -8,6 +8,7 @@ import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameCodec;
+import io.waybill.protocol.Endpoint;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import java.nio.channels.SocketChannel;
@@ -115,29 +116,33 @@ final class ClientSocket implements FrameSocket.Owner {
     private void logIn(Frame.Open open) {
         CompletableFuture<@Nullable String> identity = premises.door().identify(open, tls);
         login = identity;
-        if (identity.isDone()) {
-            welcome(open, identity);
+        CompletableFuture<Endpoint> found =
+                identity.thenCompose(user -> premises.source().find());
+        if (found.isDone()) {
+            welcome(open, identity, found);
         } else {
-            identity.whenComplete((user, failure) -> loop.later(() -> {
-                welcome(open, identity);
+            found.whenComplete((endpoint, failure) -> loop.later(() -> {
+                welcome(open, identity, found);
                 socket.resume();
             }));
         }
     }
 
-    private void welcome(Frame.Open open, CompletableFuture<@Nullable String> identity) {
+    private void welcome(
+            Frame.Open open, CompletableFuture<@Nullable String> identity, CompletableFuture<Endpoint> found) {
         if (ended) {
             return;
         }
         try {
             Hello hello = new Hello(open.connectionId(), open.epoch(), identity.join());
+            Endpoint endpoint = found.join();
             premises.door().enter(this);
             int silenceMs =
                     Math.min(premises.silenceMs(), FrameSocket.silenceMs(Duration.ofMillis(open.heartbeatMs())));
-            Relay attached = new Relay(premises, socket, silenceMs, hello, this::dismiss);
+            Relay attached = new Relay(premises, endpoint, socket, silenceMs, hello, this::dismiss);
             relay = attached;
             socket.greeted(FrameCodec.MAX_CALL_BYTES, silenceMs);
-            attached.send(new Frame.Welcome(premises.endpoint().limits(), silenceMs), false);
+            attached.send(new Frame.Welcome(endpoint.limits(), silenceMs), false);
         } catch (Refusal | CompletionException refused) {
             failed(Relay.refusal(refused));
         }

@@ -24,6 +24,7 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.SocketChannel;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -68,10 +69,15 @@ public final class NetworkListener implements AutoCloseable {
      * @throws Refusal {@code BAD_SETTING} if the address is unsafe or in use, or a TLS file is of no use
      */
     public static NetworkListener start(Endpoint endpoint, Users users, Settings settings) {
+        return start(() -> CompletableFuture.completedFuture(endpoint), users, settings);
+    }
+
+    /** Listens for a queue manager that comes and goes. */
+    public static NetworkListener start(Endpoint.Source source, Users users, Settings settings) {
         InetSocketAddress address = resolve(settings.get(Setting.LISTEN));
         Tls tls = protection(address, users, settings);
         Premises premises = new Premises(
-                endpoint,
+                source,
                 new Door(users, settings.get(Setting.MAX_CONNECTIONS)),
                 new MemoryPool(Math.max(LEAST_POOL_BYTES, Runtime.getRuntime().maxMemory() / 8)),
                 new AtomicInteger(),

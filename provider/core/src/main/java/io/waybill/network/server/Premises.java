@@ -9,4 +9,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  * @param unanswered how many requests, of all connections, await their answers
  */
 record Premises(
-        Endpoint endpoint, Door door, MemoryPool pool, AtomicInteger unanswered, long loginTimeoutMs, int silenceMs) {}
+        Endpoint.Source source,
+        Door door,
+        MemoryPool pool,
+        AtomicInteger unanswered,
+        long loginTimeoutMs,
+        int silenceMs) {}

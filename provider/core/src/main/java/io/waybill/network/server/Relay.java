@@ -46,14 +46,20 @@ final class Relay {
     private int blockedMs;
     private int slowMs;
 
-    Relay(Premises premises, FrameSocket socket, int silenceMs, Hello hello, Consumer<Refusal> dismiss) {
+    Relay(
+            Premises premises,
+            Endpoint endpoint,
+            FrameSocket socket,
+            int silenceMs,
+            Hello hello,
+            Consumer<Refusal> dismiss) {
         this.premises = premises;
         this.socket = socket;
         this.silenceMs = silenceMs;
         this.dismiss = dismiss;
         outbox = socket.outbox();
         allowance = new Allowance(premises.pool(), socket::resume);
-        attachment = premises.endpoint().attach(hello, this::pass);
+        attachment = endpoint.attach(hello, this::pass);
     }
 
     static Refusal refusal(Throwable failure) {

@@ -34,21 +34,26 @@ final class KeyFiles {
     }
 
     private final Settings settings;
+    private final Tls.Sources sources;
 
-    KeyFiles(Settings settings) {
+    KeyFiles(Settings settings, Tls.Sources sources) {
+        this.sources = sources;
         this.settings = settings;
     }
 
     /** Returns this end's identity, or null if it has none. */
     KeyManager @Nullable [] keyManagers() {
-        if (settings.get(Setting.TLS_CERTIFICATE).isEmpty()) {
-            if (!settings.get(Setting.TLS_KEY).isEmpty()) {
-                throw new Refusal(ErrorCode.BAD_SETTING, "The setting 'tlsKey' needs 'tlsCertificate' beside it.");
+        if (settings.get(sources.certificate()).isEmpty()) {
+            if (!settings.get(sources.key()).isEmpty()) {
+                throw new Refusal(
+                        ErrorCode.BAD_SETTING,
+                        "The setting '" + sources.key().key() + "' needs '"
+                                + sources.certificate().key() + "' beside it.");
             }
             return null;
         }
         char[] password = settings.get(Setting.TLS_PASSWORD).toCharArray();
-        return read(Setting.TLS_CERTIFICATE, content -> {
+        return read(sources.certificate(), content -> {
             boolean pem = Pem.isPem(content);
             KeyStore store = pem ? identity(new Pem(content).certificates(), password) : pkcs12(content, password);
             boolean hasKey = false;
@@ -66,11 +71,11 @@ final class KeyFiles {
 
     /** Returns whom this end trusts, or null for the Java runtime's own authorities. */
     TrustManager @Nullable [] trustManagers() {
-        if (settings.get(Setting.TLS_TRUST).isEmpty()) {
+        if (settings.get(sources.trust()).isEmpty()) {
             return null;
         }
         char[] password = settings.get(Setting.TLS_TRUST_PASSWORD).toCharArray();
-        return read(Setting.TLS_TRUST, content -> {
+        return read(sources.trust(), content -> {
             KeyStore store = Pem.isPem(content) ? trusting(new Pem(content).certificates()) : pkcs12(content, password);
             if (store.size() == 0) {
                 throw new GeneralSecurityException("it holds no certificate that is marked as trusted; use PEM");
@@ -82,9 +87,14 @@ final class KeyFiles {
     }
 
     private KeyStore identity(List<Certificate> chain, char[] password) throws GeneralSecurityException, IOException {
-        Setting<String> file = settings.get(Setting.TLS_KEY).isEmpty() ? Setting.TLS_CERTIFICATE : Setting.TLS_KEY;
-        PrivateKey key =
-                read(file, content -> new Pem(content).privateKey(chain.get(0).getPublicKey(), password));
+        Setting<String> file = settings.get(sources.key()).isEmpty() ? sources.certificate() : sources.key();
+        PrivateKey key = read(
+                file,
+                content -> new Pem(content)
+                        .privateKey(
+                                chain.get(0).getPublicKey(),
+                                password,
+                                sources.key().key()));
         KeyStore store = emptyStore();
         store.setKeyEntry("identity", key, IN_MEMORY, chain.toArray(new Certificate[0]));
         return store;

@@ -58,7 +58,7 @@ final class Pem {
     }
 
     /** Returns the private half of {@code certified}, from PKCS#8 or from OpenSSL's older RSA and EC forms. */
-    PrivateKey privateKey(PublicKey certified, char[] password) throws GeneralSecurityException {
+    PrivateKey privateKey(PublicKey certified, char[] password, String keySetting) throws GeneralSecurityException {
         for (Matcher block = BLOCK.matcher(text); block.find(); ) {
             if (block.group(2).contains("Proc-Type")) {
                 throw new GeneralSecurityException(OLD_CIPHER);
@@ -72,7 +72,8 @@ final class Pem {
                 return matching(encoded, certified);
             }
         }
-        throw new GeneralSecurityException("it holds no private key; name the key's file in the setting 'tlsKey'");
+        throw new GeneralSecurityException(
+                "it holds no private key; name the key's file in the setting '" + keySetting + "'");
     }
 
     private static byte[] decode(Matcher block) {

@@ -22,15 +22,28 @@ import javax.net.ssl.TrustManager;
 /** One end's TLS settings. Each new connection gets the files as they are now. Safe for any thread. */
 public final class Tls {
     private static final String[] PROTOCOLS = {"TLSv1.3", "TLSv1.2"};
-    private static final List<Setting<String>> FILES =
-            List.of(Setting.TLS_CERTIFICATE, Setting.TLS_KEY, Setting.TLS_TRUST);
+
+    /** The settings that name one end's files. */
+    public record Sources(Setting<String> certificate, Setting<String> key, Setting<String> trust) {
+        static final Sources OF_CLIENTS = new Sources(Setting.TLS_CERTIFICATE, Setting.TLS_KEY, Setting.TLS_TRUST);
+
+        public List<Setting<String>> all() {
+            return List.of(certificate, key, trust);
+        }
+    }
 
     private final Settings settings;
+    private final Sources sources;
     private String loadedVersion;
     private SSLContext context;
 
     /** Reads the files, or throws a {@code BAD_SETTING} refusal that names the one at fault. */
     public Tls(Settings settings) {
+        this(settings, Sources.OF_CLIENTS);
+    }
+
+    public Tls(Settings settings, Sources sources) {
+        this.sources = sources;
         this.settings = settings;
         loadedVersion = version();
         context = load();
@@ -38,7 +51,7 @@ public final class Tls {
 
     /** Returns whether the settings name any file for TLS. */
     public static boolean isConfigured(Settings settings) {
-        for (Setting<String> file : FILES) {
+        for (Setting<String> file : Sources.OF_CLIENTS.all()) {
             if (!settings.get(file).isEmpty()) {
                 return true;
             }
@@ -60,7 +73,7 @@ public final class Tls {
     public SslHandler server(Executor handshakes) {
         SSLEngine engine = current().createSSLEngine();
         engine.setUseClientMode(false);
-        engine.setNeedClientAuth(!settings.get(Setting.TLS_TRUST).isEmpty());
+        engine.setNeedClientAuth(!settings.get(sources.trust()).isEmpty());
         return handler(engine, handshakes);
     }
 
@@ -72,7 +85,8 @@ public final class Tls {
         return handler;
     }
 
-    private synchronized SSLContext current() {
+    /** Returns a context with the files as they are now. */
+    public synchronized SSLContext current() {
         String version = version();
         if (!version.equals(loadedVersion)) {
             loadedVersion = version;
@@ -90,7 +104,7 @@ public final class Tls {
 
     private String version() {
         StringBuilder version = new StringBuilder();
-        for (Setting<String> file : FILES) {
+        for (Setting<String> file : sources.all()) {
             String path = settings.get(file);
             try {
                 if (!path.isEmpty()) {
@@ -107,7 +121,7 @@ public final class Tls {
     }
 
     private SSLContext load() {
-        KeyFiles files = new KeyFiles(settings);
+        KeyFiles files = new KeyFiles(settings, sources);
         KeyManager[] keys = files.keyManagers();
         TrustManager[] trust = files.trustManagers();
         try {

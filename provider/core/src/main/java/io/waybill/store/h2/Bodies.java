@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Stored bodies and the holds on them. A body that comes and goes between checkpoints never reaches the tables. */
@@ -18,6 +19,7 @@ final class Bodies {
     private static final class Changed {
         final List<Effect.PutPiece> pieces = new ArrayList<>(1);
         boolean stored;
+        boolean logged;
         long durableHolds;
         long otherHolds;
         long bytes;
@@ -26,6 +28,7 @@ final class Bodies {
     private final Tables tables;
     private final Map<Long, Changed> changed = new LinkedHashMap<>();
     private final List<Long> released = new ArrayList<>();
+    private LongConsumer onDeleted = bodyId -> {};
     private long bytes;
 
     Bodies(Tables tables) {
@@ -39,6 +42,7 @@ final class Bodies {
     void put(Effect.PutPiece piece) {
         Changed body = change(piece.bodyId());
         body.pieces.add(piece);
+        body.logged |= piece.durable();
         weigh(body, Weights.of(piece));
     }
 
@@ -84,14 +88,32 @@ final class Bodies {
         for (long bodyId : released) {
             Changed body = change(bodyId);
             if (body.durableHolds + body.otherHolds <= 0) {
-                changed.remove(bodyId);
-                bytes -= body.bytes;
-                if (body.stored) {
-                    deleteStored(bodyId);
-                }
+                delete(bodyId);
             }
         }
         released.clear();
+    }
+
+    /** Leaves the bodies that seem to have lost their last hold until they are deleted by name. */
+    void keepReleased() {
+        released.clear();
+    }
+
+    void delete(long bodyId) {
+        Changed body = change(bodyId);
+        changed.remove(bodyId);
+        bytes -= body.bytes;
+        if (body.stored) {
+            deleteStored(bodyId);
+        }
+        if (body.stored || body.logged) {
+            onDeleted.accept(bodyId);
+        }
+    }
+
+    /** Names who hears of each deleted body that may be in the log. */
+    void onDeleted(LongConsumer listener) {
+        onDeleted = listener;
     }
 
     /** Deletes the bodies that only the last process held. Call it after a replay and a checkpoint. */

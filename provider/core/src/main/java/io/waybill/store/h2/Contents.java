@@ -9,11 +9,11 @@ import java.util.Map;
 final class Contents {
     final Tables tables;
     final Reads reads;
+    final Bodies bodies;
 
     private final H2File file;
     private final long checkpointBytes;
     private final PendingRows rows;
-    private final Bodies bodies;
     private final Map<String, Effect.SetRecord> records = new HashMap<>();
     private long recordBytes;
 

@@ -1,6 +1,7 @@
 package io.waybill.store.h2;
 
 import io.waybill.codec.Decoder;
+import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.settings.Setting;
 import io.waybill.store.disk.Damage;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The medium of a durable store: creates a directory, or checks all of one and only then recovers it. */
 final class DataDirectory implements Medium {
+    static final String NODE_FILE = "waybill.node";
+
     private final Disk disk;
     private final long reserveBytes;
     private final Scheduler scheduler;
@@ -33,6 +36,12 @@ final class DataDirectory implements Medium {
         disk.createDirectory();
         disk.lock();
         List<String> names = disk.list();
+        if (names.contains(NODE_FILE)) {
+            throw new Refusal(
+                    ErrorCode.BAD_SETTING,
+                    "The data directory " + disk.describe("") + " belongs to a node of a replicated group."
+                            + " Serve it with its 'node' settings, or take it out of the group with 'cluster detach'.");
+        }
         boolean formatted = names.contains(FormatFile.NAME);
         if (formatted) {
             FormatFile.check(disk);
@@ -109,6 +118,10 @@ final class DataDirectory implements Medium {
 
     @Override
     public @Nullable String full(Contents contents) {
+        return lackOfRoom(disk, reserveBytes);
+    }
+
+    static @Nullable String lackOfRoom(Disk disk, long reserveBytes) {
         long usable = reserveBytes == 0 ? 0 : disk.usableBytes();
         return usable >= reserveBytes
                 ? null

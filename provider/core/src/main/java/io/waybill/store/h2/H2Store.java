@@ -23,7 +23,7 @@ public final class H2Store implements Store {
     private final Keeper keeper;
     private final Committer committer;
 
-    private H2Store(Medium medium, Settings settings, Scheduler scheduler) {
+    H2Store(Medium medium, Settings settings, Scheduler scheduler) {
         keeper = new Keeper(medium, Budget.of(settings), scheduler);
         committer = keeper.open();
     }

@@ -38,6 +38,11 @@ public final class FoundLog {
         return !Segment.numbers(fileNames).isEmpty();
     }
 
+    /** Returns the names of the segments among {@code fileNames}. */
+    public static List<String> namesAmong(List<String> fileNames) {
+        return Segment.numbers(fileNames).stream().map(Segment::name).toList();
+    }
+
     /** Checks the entries that follow {@code after}, and refuses if any that had been synced is missing or changed. */
     public static FoundLog check(Disk disk, long after) throws IOException {
         FoundLog log = new FoundLog(disk, after);
