@@ -16,22 +16,27 @@ import java.util.function.Consumer;
  * A directory on the heap whose power can be cut. Of the blocks and the directory changes that had not been synced, a
  * cut keeps a random part, and a kill keeps all.
  */
-final class FragileDisk implements Disk {
+public final class FragileDisk implements Disk {
     private static final int BLOCK = 4096;
+    private static final byte[] ZEROS = new byte[BLOCK];
 
-    /** Blocks are never changed in place, so the two maps can share them. */
+    /** Blocks are never changed in place, so the maps can share them. */
     private static final class Content {
         final Map<Long, byte[]> synced = new HashMap<>();
         final Map<Long, byte[]> unsynced = new TreeMap<>();
+        /** What a failed sync left: it can be read, but no later sync writes it. */
+        final Map<Long, byte[]> cachedOnly = new HashMap<>();
+
         long syncedSize;
         long size;
 
         byte[] block(long index) {
-            return unsynced.getOrDefault(index, synced.getOrDefault(index, new byte[BLOCK]));
+            return unsynced.getOrDefault(index, cachedOnly.getOrDefault(index, synced.getOrDefault(index, ZEROS)));
         }
 
         void sync() {
             synced.putAll(unsynced);
+            cachedOnly.keySet().removeAll(unsynced.keySet());
             unsynced.clear();
             synced.keySet().removeIf(index -> index * BLOCK >= size);
             syncedSize = size;
@@ -63,13 +68,27 @@ final class FragileDisk implements Disk {
         usableBytes = bytes;
     }
 
-    synchronized void cutPower(Random random) {
+    /** Does what Linux does when a sync fails: some blocks are not written, and yet count as clean. */
+    public synchronized void spoilSync(String name, Random random) {
+        Content content = files.get(name);
+        Map<Long, byte[]> unwritten = new TreeMap<>(content.unsynced);
+        unwritten.keySet().removeIf(index -> random.nextBoolean());
+        content.unsynced.keySet().removeAll(unwritten.keySet());
+        content.cachedOnly.putAll(unwritten);
+    }
+
+    public synchronized long usedBytes() {
+        return files.values().stream().mapToLong(content -> content.size).sum();
+    }
+
+    public synchronized void cutPower(Random random) {
         double kept = List.of(0.0, 0.5, 0.9).get(random.nextInt(3));
         unsyncedChanges.removeIf(change -> random.nextDouble() >= kept);
         syncEntries();
         files = new TreeMap<>(syncedFiles);
         for (Content content : files.values()) {
             content.unsynced.keySet().removeIf(index -> random.nextDouble() >= kept);
+            content.cachedOnly.clear();
             content.size = random.nextBoolean() ? content.size : content.syncedSize;
             content.sync();
         }
@@ -207,7 +226,7 @@ final class FragileDisk implements Disk {
             synchronized (FragileDisk.this) {
                 change();
                 for (long index = (size + BLOCK - 1) / BLOCK; index * BLOCK < content.size; index++) {
-                    content.unsynced.put(index, new byte[BLOCK]);
+                    content.unsynced.put(index, ZEROS);
                 }
                 content.size = Math.min(content.size, size);
             }
