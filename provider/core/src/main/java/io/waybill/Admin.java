@@ -3,6 +3,8 @@ package io.waybill;
 import io.waybill.admin.AuditEntry;
 import io.waybill.admin.ClusterInfo;
 import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,15 @@ public interface Admin extends AutoCloseable {
 
     /** Makes another node the leader, and returns its name. Null leaves the choice to the group. */
     String handOver(@Nullable String node) throws JMSException;
+
+    /**
+     * Writes a backup of all durable state as it is at one instant during this call, while the queue manager goes on
+     * working. It takes the right on every name. {@code waybill restore} makes a data directory of it.
+     *
+     * @return the number of bytes written, which are a backup only if this returns
+     * @throws IOException if {@code out} fails; it is flushed, but not closed
+     */
+    long backup(OutputStream out) throws JMSException, IOException;
 
     @Override
     void close() throws JMSException;

@@ -137,6 +137,7 @@ public final class Engine {
                 directory,
                 new Audit(effects, wall, recovered, settings),
                 administration,
+                new Backups(reads, identity, uptime),
                 new Controls(catalogue, directory, backlog, recalls),
                 cluster);
         Desk desk = new Desk(

@@ -18,6 +18,7 @@ record Operations(
         Directory directory,
         Audit audit,
         Administration administration,
+        Backups backups,
         Controls controls,
         ClusterControls cluster) {
 
@@ -69,6 +70,11 @@ record Operations(
         String user = session.user();
         if (operation instanceof Operation.Pause pause) {
             return controls.pause(user, pause);
+        } else if (operation instanceof Operation.BeginBackup
+                || operation instanceof Operation.ReadBackup
+                || operation instanceof Operation.EndBackup) {
+            requireEverything(user);
+            return backups.carryOut(session.client, operation);
         } else if (operation instanceof Operation.ReadAudit) {
             requireEverything(user);
             return completedFuture(audit.entries());

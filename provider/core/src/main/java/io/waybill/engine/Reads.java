@@ -4,6 +4,7 @@ import io.waybill.store.Due;
 import io.waybill.store.Page;
 import io.waybill.store.Row;
 import io.waybill.store.Scan;
+import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -53,6 +54,14 @@ final class Reads {
 
     void piece(long bodyId, int index, Consumer<Optional<byte[]>> done) {
         turns.add(() -> store.piece(bodyId, index, begin(done)));
+    }
+
+    void snapshot(Consumer<Snapshot> done) {
+        turns.add(() -> store.snapshot(begin(done)));
+    }
+
+    void part(Snapshot snapshot, Consumer<Optional<byte[]>> done) {
+        turns.add(() -> snapshot.read(begin(done)));
     }
 
     private <T> Consumer<T> begin(Consumer<T> done) {

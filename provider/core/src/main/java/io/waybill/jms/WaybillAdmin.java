@@ -10,6 +10,8 @@ import io.waybill.protocol.Operation;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -97,6 +99,13 @@ public final class WaybillAdmin implements Admin {
     @Override
     public String handOver(@Nullable String node) throws JMSException {
         return HandOver.to(node == null ? "" : node, operator);
+    }
+
+    @Override
+    public long backup(OutputStream out) throws JMSException, IOException {
+        try (RunningBackup backup = new RunningBackup(operator)) {
+            return backup.copyTo(Objects.requireNonNull(out, "out"));
+        }
     }
 
     private static String named(String name) throws JMSException {

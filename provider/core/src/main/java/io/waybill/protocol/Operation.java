@@ -54,4 +54,17 @@ public sealed interface Operation<R> {
             };
         }
     }
+
+    /** Takes a snapshot of the store, and gives its number. */
+    record BeginBackup() implements Operation<Long> {
+        @Override
+        public String action() {
+            return "backup";
+        }
+    }
+
+    /** Gives the parts of a backup, from 0. The last is empty. */
+    record ReadBackup(long backup, long part) implements Operation<byte[]> {}
+
+    record EndBackup(long backup) implements Operation<Void> {}
 }

@@ -53,6 +53,9 @@ public interface Store {
     /** Reads one piece of a body, or nothing if the body is gone. */
     void piece(long bodyId, int index, Consumer<Optional<byte[]>> done);
 
+    /** Takes a snapshot of exactly the batches appended before this call. */
+    void snapshot(Consumer<Snapshot> done);
+
     /** Returns why new messages must be refused for now, naming the path and the limit, or null. It is cheap. */
     @Nullable
     String full();

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ final class Bodies {
         long otherHolds;
         long bytes;
     }
+
+    /** All the durable holds of a body, and the pieces that follow those in the tables. */
+    record Unsaved(long holds, List<Effect.PutPiece> pieces) {}
 
     private final Tables tables;
     private final Map<Long, Changed> changed = new LinkedHashMap<>();
@@ -137,6 +142,13 @@ final class Bodies {
         for (byte[] key; (key = side.pieces().ceilingKey(first)) != null && Keys.part(key, 0) == bodyId; ) {
             side.pieces().remove(key);
         }
+    }
+
+    /** Returns the bodies whose changes the tables do not have yet, by id. */
+    NavigableMap<Long, Unsaved> freeze() {
+        NavigableMap<Long, Unsaved> frozen = new TreeMap<>();
+        changed.forEach((id, body) -> frozen.put(id, new Unsaved(body.durableHolds, List.copyOf(body.pieces))));
+        return frozen;
     }
 
     byte @Nullable [] piece(long bodyId, int index) {

@@ -10,6 +10,7 @@ final class Contents {
     final Tables tables;
     final Reads reads;
     final Bodies bodies;
+    final Snapshots snapshots;
 
     private final H2File file;
     private final long checkpointBytes;
@@ -25,6 +26,7 @@ final class Contents {
         rows = new PendingRows(tables, lookups);
         bodies = new Bodies(tables);
         reads = new Reads(tables, rows, bodies, lookups);
+        snapshots = new Snapshots(file);
     }
 
     /** Says which entry of the log the next effects are from. */
@@ -56,6 +58,12 @@ final class Contents {
 
     void flushRows() {
         rows.flushAll();
+    }
+
+    /** Takes a snapshot. Call it between batches. */
+    Snapshots.Taken snapshot() {
+        rows.flushAll();
+        return snapshots.take(new FrozenContents(tables, records, bodies.freeze()));
     }
 
     boolean isOverBudget() {

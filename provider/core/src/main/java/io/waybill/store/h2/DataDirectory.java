@@ -1,6 +1,5 @@
 package io.waybill.store.h2;
 
-import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.settings.Setting;
@@ -11,7 +10,6 @@ import io.waybill.store.log.CommitLog;
 import io.waybill.store.log.FoundLog;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The medium of a durable store: creates a directory, or checks all of one and only then recovers it. */
@@ -42,6 +40,7 @@ final class DataDirectory implements Medium {
                     "The data directory " + disk.describe("") + " belongs to a node of a replicated group."
                             + " Serve it with its 'node' settings, or take it out of the group with 'cluster detach'.");
         }
+        NewDirectory.refuseUnfinished(disk, names);
         boolean formatted = names.contains(FormatFile.NAME);
         if (formatted) {
             FormatFile.check(disk);
@@ -64,9 +63,7 @@ final class DataDirectory implements Medium {
         }
         boolean unused = contents.tables.storeId == 0 && found.isBlank();
         if (contents.tables.storeId == 0) {
-            contents.tables.storeId = found.exists()
-                    ? found.storeId()
-                    : ThreadLocalRandom.current().nextLong() | 1;
+            contents.tables.storeId = found.exists() ? found.storeId() : Tables.newStoreId();
         }
         CommitLog resumed = found.resume(contents.tables.storeId, scheduler);
         log = resumed;
@@ -103,10 +100,7 @@ final class DataDirectory implements Medium {
         contents.tables.discardSpilled();
         found.replay((sequence, bytes) -> {
             contents.beginEntry(sequence);
-            Decoder in = new Decoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-            while (in.remaining() > 0) {
-                contents.apply(Formats.readEffect(in));
-            }
+            Formats.readEffects(bytes, contents::apply);
             if (contents.isOverBudget()) {
                 contents.checkpoint(sequence);
             }

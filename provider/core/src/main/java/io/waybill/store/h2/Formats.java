@@ -2,11 +2,14 @@ package io.waybill.store.h2;
 
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
+import io.waybill.codec.Strings;
 import io.waybill.message.Envelope;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Effect;
 import io.waybill.store.Recovered;
 import io.waybill.store.Row;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of effects in the log, and of rows and deliveries there and in H2. */
@@ -47,6 +50,15 @@ final class Formats {
         }
     }
 
+    /** Reads all the effects of a log entry, or of a block of a backup. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    static void readEffects(ByteBuffer bytes, Consumer<Effect> each) {
+        Decoder in = new Decoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+        while (in.remaining() > 0) {
+            each.accept(readEffect(in));
+        }
+    }
+
     static Effect readEffect(Decoder in) {
         int type = in.getByte();
         return switch (type) {
@@ -83,6 +95,18 @@ final class Formats {
 
     static Deliveries readDeliveries(Decoder in) {
         return new Deliveries(in.getVarInt(), in.getVarInt(), in.getBoolean(), in.getVarLong());
+    }
+
+    static Row storedRow(byte[] key, byte[] value) {
+        return readRow(Keys.part(key, 0), Keys.part(key, 1), true, new Decoder(value));
+    }
+
+    static Effect.SetDeliveries storedDeliveries(byte[] key, byte[] value) {
+        return new Effect.SetDeliveries(Keys.part(key, 0), Keys.part(key, 1), readDeliveries(new Decoder(value)), true);
+    }
+
+    static Effect.SetRecord storedRecord(byte[] key, byte[] value) {
+        return new Effect.SetRecord(Strings.decode(key, 0, key.length), value);
     }
 
     static byte[] totals(long messages, long bytes) {

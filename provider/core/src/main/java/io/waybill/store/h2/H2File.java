@@ -17,6 +17,7 @@ final class H2File implements Closeable {
     private final @Nullable DiskFile file;
     private final long cacheBytes;
     private @Nullable MVStore store;
+    private int pins;
 
     /** Takes over {@code file}, which is null for a store on the heap. */
     H2File(@Nullable DiskFile file, long cacheBytes) {
@@ -60,6 +61,24 @@ final class H2File implements Closeable {
         return store == null ? 0 : store.getUnsavedMemory();
     }
 
+    /** Keeps every page that is live now from being overwritten, until the result is run. */
+    Runnable pin() {
+        MVStore pinned = store;
+        if (pinned == null) {
+            return () -> {};
+        }
+        MVStore.TxCounter version = pinned.registerVersionUsage();
+        pins++;
+        return () -> {
+            pins--;
+            pinned.deregisterVersionUsage(version);
+        };
+    }
+
+    long size() {
+        return store == null || file == null ? 0 : store.getFileStore().size();
+    }
+
     /** Writes and syncs all changes. */
     void commit() {
         Objects.requireNonNull(store).commit();
@@ -67,7 +86,7 @@ final class H2File implements Closeable {
 
     /** Returns whether compaction would give back enough to be worth the work. */
     boolean isWasteful(boolean idle) {
-        return store != null && file != null && Compaction.isWasteful(store, idle);
+        return store != null && file != null && pins == 0 && Compaction.isWasteful(store, idle);
     }
 
     /** Returns how many calls of {@link #compact} should be enough. */

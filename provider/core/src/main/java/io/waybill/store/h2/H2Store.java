@@ -7,11 +7,14 @@ import io.waybill.store.Effect;
 import io.waybill.store.Page;
 import io.waybill.store.Recovered;
 import io.waybill.store.Scan;
+import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.LocalDisk;
 import io.waybill.store.disk.Scheduler;
 import io.waybill.store.disk.StoreThreads;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +55,21 @@ public final class H2Store implements Store {
         return new H2Store(new Heap(), settings, new StoreThreads());
     }
 
+    /**
+     * Makes a store of a {@link Snapshot}'s bytes, on a disk that has none. It appears whole or not at all.
+     *
+     * @param amendments applied on top of the snapshot
+     * @throws Refusal if the bytes are not a whole snapshot, or the directory is in use or holds a store
+     */
+    public static void restore(InputStream snapshot, Disk disk, List<Effect> amendments) throws IOException {
+        BackupReader backup = new BackupReader(snapshot);
+        try (NewDirectory directory = new NewDirectory(disk)) {
+            backup.forEach(directory::add);
+            amendments.forEach(directory::add);
+            directory.finish();
+        }
+    }
+
     @Override
     public Recovered recovered() {
         return keeper.recovered();
@@ -80,17 +98,36 @@ public final class H2Store implements Store {
 
     @Override
     public void scan(Scan scan, Consumer<Page> done) {
-        read(reads -> done.accept(reads.scan(scan)));
+        read(contents -> done.accept(contents.reads.scan(scan)));
     }
 
     @Override
     public void due(long fromMs, long fromKey, long nowMs, int maxRows, Consumer<Due> done) {
-        read(reads -> done.accept(reads.due(fromMs, fromKey, nowMs, maxRows)));
+        read(contents -> done.accept(contents.reads.due(fromMs, fromKey, nowMs, maxRows)));
     }
 
     @Override
     public void piece(long bodyId, int index, Consumer<Optional<byte[]>> done) {
-        read(reads -> done.accept(reads.piece(bodyId, index)));
+        read(contents -> done.accept(contents.reads.piece(bodyId, index)));
+    }
+
+    @Override
+    public void snapshot(Consumer<Snapshot> done) {
+        read(contents -> done.accept(inStream(contents.snapshot())));
+    }
+
+    private Snapshot inStream(Snapshots.Taken taken) {
+        return new Snapshot() {
+            @Override
+            public void read(Consumer<Optional<byte[]>> done) {
+                H2Store.this.read(contents -> done.accept(taken.read()));
+            }
+
+            @Override
+            public void close() {
+                H2Store.this.read(contents -> taken.close());
+            }
+        };
     }
 
     private void read(Read read) {

@@ -152,6 +152,7 @@ final class Keeper implements Scheduler.Job {
         }
         uncheckedBytes = 0;
         full = medium.full(contents);
+        contents.snapshots.dropIfHarmful(full != null);
         return tendOrRest(checkpoints);
     }
 
@@ -175,7 +176,7 @@ final class Keeper implements Scheduler.Job {
                 effects++;
             } else if (!backlog.isStopped()) {
                 contents.endBatch();
-                ((Read) step).answer(contents.reads);
+                ((Read) step).answer(contents);
                 // The callback is not ours, and an interrupt would close the channel that syncs the directory.
                 Thread.interrupted();
             }

@@ -19,7 +19,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +66,7 @@ public final class Replica {
         contents.tables.discardSpilled();
         contents.tables.closed = false;
         if (contents.tables.storeId == 0) {
-            contents.tables.storeId = ThreadLocalRandom.current().nextLong() | 1;
+            contents.tables.storeId = Tables.newStoreId();
         }
         sequence = contents.tables.position;
         opened = new Medium.Opened(h2, contents, log);

@@ -62,7 +62,7 @@ final class StartingState implements Recovered {
     @Override
     public @Nullable Found row(long queueId, long key) {
         CompletableFuture<Optional<Found>> answer = new CompletableFuture<>();
-        committer.submit((Read) reads -> answer.complete(Optional.ofNullable(reads.row(queueId, key))));
+        committer.submit((Read) contents -> answer.complete(Optional.ofNullable(contents.reads.row(queueId, key))));
         if (scheduler.await(CompletableFuture.anyOf(answer, failed)) instanceof Refusal why) {
             throw why;
         }

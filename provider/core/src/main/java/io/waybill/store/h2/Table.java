@@ -4,6 +4,7 @@ import java.util.Objects;
 import org.h2.mvstore.Cursor;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
+import org.h2.mvstore.RootReference;
 import org.jspecify.annotations.Nullable;
 
 /** One sorted map in H2, which is created at its first write. */
@@ -34,6 +35,19 @@ final class Table {
 
         void advance() {
             key = cursor != null && cursor.hasNext() ? cursor.next() : null;
+        }
+    }
+
+    /** The table as it was at one time. It outlasts a commit only while the file is {@linkplain H2File#pin pinned}. */
+    static final class Frozen {
+        private final @Nullable RootReference<byte[], byte[]> root;
+
+        private Frozen(@Nullable RootReference<byte[], byte[]> root) {
+            this.root = root;
+        }
+
+        Walk walk(byte @Nullable [] first, byte @Nullable [] last) {
+            return new Walk(root == null ? null : new Cursor<>(root, first, last));
         }
     }
 
@@ -114,6 +128,10 @@ final class Table {
     /** Walks from {@code first} to {@code last}, with both. */
     Walk walk(byte[] first, byte[] last) {
         return new Walk(map == null ? null : map.cursor(first, last, false));
+    }
+
+    Frozen freeze() {
+        return new Frozen(map == null ? null : map.flushAndGetRoot());
     }
 
     void clear() {

@@ -6,6 +6,7 @@ import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** All tables, and the record of how far into the log they reach. docs/storage.md gives their keys and values. */
 final class Tables {
@@ -68,6 +69,10 @@ final class Tables {
         checkpoint = new Table(file, "checkpoint");
         counted.addAll(durable.all());
         counted.addAll(List.of(outstanding, unheld, records));
+    }
+
+    static long newStoreId() {
+        return ThreadLocalRandom.current().nextLong() | 1;
     }
 
     Side side(boolean isDurable) {

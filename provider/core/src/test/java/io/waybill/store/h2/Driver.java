@@ -6,7 +6,9 @@ import io.waybill.store.Found;
 import io.waybill.store.Page;
 import io.waybill.store.Row;
 import io.waybill.store.Scan;
+import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -109,6 +111,16 @@ final class Driver implements Store.Listener, AutoCloseable {
         return all(queueId).stream()
                 .map(found -> Row.sequence(found.row().key()))
                 .toList();
+    }
+
+    byte[] readAll(Snapshot snapshot) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        byte[] part;
+        do {
+            part = await(snapshot::read).orElseThrow();
+            all.writeBytes(part);
+        } while (part.length > 0);
+        return all.toByteArray();
     }
 
     Optional<byte[]> piece(long bodyId, int index) {

@@ -14,12 +14,18 @@ import io.waybill.store.Page;
 import io.waybill.store.Recovered;
 import io.waybill.store.Row;
 import io.waybill.store.Scan;
+import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -90,6 +96,34 @@ class StoreModelTest {
         }
         disk.dieAfter(Long.MAX_VALUE);
         live(H2Store.open(disk, settings()), 0);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aSnapshotHoldsExactlyTheBatchesBeforeItWhateverFollows(long seed) throws IOException {
+        begin(seed);
+        Settings settings = Settings.DEFAULTS.with("memoryLimit", "1MiB");
+        live(seed % 4 == 3 ? H2Store.inMemory(settings) : H2Store.open(new FragileDisk(), settings), 0);
+        Map<Integer, Snapshot> snapshots = new TreeMap<>();
+        for (int i = 0; i < 400; i++) {
+            history.add(workload.batch(history.size() + 1));
+            driver.append(history.get(history.size() - 1));
+            if (i % 50 == 49 && i < 300) {
+                snapshots.put(history.size(), driver.await(driver.store::snapshot));
+            }
+        }
+        Map<Integer, byte[]> backups = new TreeMap<>(Comparator.reverseOrder());
+        snapshots.forEach((batches, snapshot) -> backups.put(batches, driver.readAll(snapshot)));
+        for (Map.Entry<Integer, byte[]> backup : backups.entrySet()) {
+            end(false);
+            FragileDisk disk = new FragileDisk();
+            H2Store.restore(new ByteArrayInputStream(backup.getValue()), disk, List.of());
+            disk.cutPower(random);
+            history.subList(backup.getKey(), history.size()).clear();
+            confirmed = history.size();
+            live(H2Store.open(disk, settings), 10);
+            checkEverything();
+        }
     }
 
     private void begin(long seed) {
