@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues that exist, by name and by id, and their durable records. */
 final class Catalogue {
-    private static final String KEY_PREFIX = "queue/";
+    static final String KEY_PREFIX = "queue/";
 
     private final Effects effects;
     private final Identity identity;

@@ -18,7 +18,7 @@ import java.util.Map;
 
 /** Keeps each prepared branch as a record of the catalogue: its durable sends with their places, and its receipts. */
 final class PreparedRecords {
-    private static final String KEY_PREFIX = "branch/";
+    static final String KEY_PREFIX = "branch/";
 
     private final Effects effects;
     private final Catalogue catalogue;
@@ -101,6 +101,15 @@ final class PreparedRecords {
         router.reserve(routed, 1);
         bodies.hold(parcel.body(), false);
         return routed;
+    }
+
+    /** Reads past a send, and returns its body. */
+    static Body skipSend(Decoder in) {
+        Address.read(in);
+        Body body = Envelope.read(in).body();
+        in.getLong();
+        in.getList(placement -> List.of(placement.getVarLong(), placement.getVarLong()));
+        return body;
     }
 
     private Entry readReceipt(Decoder in, Recovered recovered) {

@@ -43,5 +43,10 @@ public enum ErrorCode {
     XAER_DUPID,
     XAER_PROTO,
     XA_RBTIMEOUT,
-    XA_RBROLLBACK
+    XA_RBROLLBACK;
+
+    /** Returns whether a queue manager that stopped for this reason failed, and was not just asked to stop. */
+    public boolean isStoreFault() {
+        return this == STORE_FAILED || this == STORE_DAMAGED;
+    }
 }

@@ -186,7 +186,7 @@ public final class QueueManager implements Connector {
         }
         shared.engine.start();
         var unused = shared.engine.halted().thenAccept(why -> {
-            if (why.code() == ErrorCode.STORE_FAILED) {
+            if (why.code().isStoreFault()) {
                 // The failure is reported on a store or network thread, which stopping would wait for.
                 Thread stopper = new Thread(() -> stop(shared, false), "waybill-stop");
                 stopper.setDaemon(true);
@@ -268,7 +268,7 @@ public final class QueueManager implements Connector {
         return !shared.engine.halted().isDone();
     }
 
-    /** Completes with the reason once it has stopped and released its files. The code of a failure is STORE_FAILED. */
+    /** Completes with the reason once it has stopped and released its files. A failure has the code of a store fault. */
     public CompletableFuture<Refusal> stopped() {
         return shared.stopped.copy();
     }

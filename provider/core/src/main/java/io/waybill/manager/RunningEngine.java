@@ -125,9 +125,8 @@ final class RunningEngine implements Endpoint, Store.Listener {
 
     private void halt(Refusal why) {
         try {
-            String message = why.code() == ErrorCode.STORE_FAILED
-                    ? "The queue manager has stopped. " + why.getMessage()
-                    : why.getMessage();
+            String message =
+                    why.code().isStoreFault() ? "The queue manager has stopped. " + why.getMessage() : why.getMessage();
             engine.halt(new Refusal(ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, message, why.getCause()));
         } finally {
             mailbox.end();
@@ -149,7 +148,7 @@ final class RunningEngine implements Endpoint, Store.Listener {
         Refusal why = new Refusal(
                 ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "The queue manager " + name + " has been stopped.");
         mailbox.execute(cleanly ? () -> engine.finish(why, () -> halt(why)) : () -> halt(why));
-        if (cleanly && halted.join().code() != ErrorCode.STORE_FAILED) {
+        if (cleanly && !halted.join().code().isStoreFault()) {
             store.close();
         } else {
             halted.join();

@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The error for stored data that cannot be trusted. */
 public final class Damage {
+    private static final String LEAD = "The store is damaged: ";
+    private static final String ADVICE =
+            ". 'waybill store check' says what is whole, and 'waybill store salvage' copies that out.";
+
     private Damage() {}
 
     public static Refusal of(Disk disk, String file, String what) {
@@ -14,10 +18,11 @@ public final class Damage {
 
     /** Returns a refusal whose text goes on from the file's path with {@code what}. */
     public static Refusal of(Disk disk, String file, String what, @Nullable Throwable cause) {
-        return new Refusal(
-                ErrorCode.STORE_DAMAGED,
-                "The store is damaged: " + disk.describe(file) + " " + what
-                        + ". Keep a copy of the directory, and restore it from a backup.",
-                cause);
+        return new Refusal(ErrorCode.STORE_DAMAGED, LEAD + disk.describe(file) + " " + what + ADVICE, cause);
+    }
+
+    /** Returns what a refusal found, without its advice. */
+    public static String finding(Refusal damage) {
+        return damage.getMessage().replace(LEAD, "").replace(ADVICE, ".");
     }
 }

@@ -23,6 +23,8 @@ final class DataDirectory implements Medium {
     private @Nullable CommitLog log;
     private boolean opened;
 
+    record Inspected(H2File file, Contents contents, FoundLog found, boolean formatted) {}
+
     DataDirectory(Disk disk, long reserveBytes, Scheduler scheduler) {
         this.scheduler = scheduler;
         this.disk = disk;
@@ -33,6 +35,37 @@ final class DataDirectory implements Medium {
     public Opened open(Budget budget) throws IOException {
         disk.createDirectory();
         disk.lock();
+        Inspected seen = inspect(budget);
+        Contents contents = seen.contents;
+        FoundLog found = seen.found;
+        boolean formatted = seen.formatted;
+        String tornEnd = found.tornEnd();
+        if (tornEnd != null) {
+            System.getLogger(DataDirectory.class.getName()).log(System.Logger.Level.WARNING, tornEnd);
+        }
+        disk.announceHolder();
+        if (!formatted) {
+            // The H2 file must exist before any log does.
+            disk.syncDirectory();
+        }
+        boolean unused = contents.tables.storeId == 0 && found.isBlank();
+        if (contents.tables.storeId == 0) {
+            contents.tables.storeId = found.exists() ? found.storeId() : Tables.newStoreId();
+        }
+        CommitLog resumed = found.resume(contents.tables.storeId, scheduler);
+        log = resumed;
+        if (!formatted) {
+            FormatFile.write(disk);
+        }
+        if (!unused) {
+            recover(contents, found, resumed);
+        }
+        opened = true;
+        return new Opened(seen.file, contents, resumed);
+    }
+
+    /** Checks all that opening does in a directory that is locked, and writes nothing to a store. */
+    Inspected inspect(Budget budget) throws IOException {
         List<String> names = disk.list();
         if (names.contains(NODE_FILE)) {
             throw new Refusal(
@@ -54,30 +87,18 @@ final class DataDirectory implements Medium {
         Contents contents = new Contents(h2, budget);
         contents.tables.load(disk);
         FoundLog found = FoundLog.check(disk, contents.tables.position);
-        checkJoin(contents.tables, found, formatted);
+        checkJoin(contents.tables, found, formatted, h2.lostCommit());
 
-        disk.announceHolder();
-        if (!formatted) {
-            // The H2 file must exist before any log does.
-            disk.syncDirectory();
-        }
-        boolean unused = contents.tables.storeId == 0 && found.isBlank();
-        if (contents.tables.storeId == 0) {
-            contents.tables.storeId = found.exists() ? found.storeId() : Tables.newStoreId();
-        }
-        CommitLog resumed = found.resume(contents.tables.storeId, scheduler);
-        log = resumed;
-        if (!formatted) {
-            FormatFile.write(disk);
-        }
-        if (!unused) {
-            recover(contents, found, resumed);
-        }
-        opened = true;
-        return new Opened(h2, contents, resumed);
+        return new Inspected(h2, contents, found, formatted);
     }
 
-    private void checkJoin(Tables tables, FoundLog found, boolean formatted) {
+    private void checkJoin(Tables tables, FoundLog found, boolean formatted, long lostCommit) {
+        if (lostCommit != 0 && !found.exists()) {
+            throw Damage.of(
+                    disk,
+                    H2File.NAME,
+                    "has lost its last commit, at position " + lostCommit + ", and there is no log to replay");
+        }
         if (tables.storeId != 0) {
             found.checkOwner(tables.storeId);
         }
@@ -125,18 +146,24 @@ final class DataDirectory implements Medium {
 
     @Override
     public Refusal explain(Throwable failure) {
-        return Failures.explain(disk, failure, opened);
+        return Failures.explain(disk, file, failure, opened);
     }
 
     @Override
     public void close() throws IOException {
+        try {
+            closeFiles();
+        } finally {
+            disk.unlock();
+        }
+    }
+
+    void closeFiles() throws IOException {
         CommitLog openLog = log;
         H2File openFile = file;
         try (openLog;
                 openFile) {
             // Each is closed even if the other fails.
-        } finally {
-            disk.unlock();
         }
     }
 }

@@ -10,18 +10,21 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import org.h2.mvstore.MVStore;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a failing disk from damaged data, and says either in the user's terms. */
 final class Failures {
     private Failures() {}
 
-    static Refusal explain(Disk disk, Throwable failure, boolean wasOpen) {
+    static Refusal explain(Disk disk, @Nullable H2File file, Throwable failure, boolean wasOpen) {
         if (!wasOpen && failure instanceof Refusal refusal && refusal.code() != ErrorCode.MALFORMED) {
             return refusal;
         }
         Throwable root = root(failure);
         if (isBadData(root)) {
-            return Damage.of(disk, H2File.NAME, "cannot be read (" + describe(failure, root) + ")", failure);
+            String where = file == null ? "" : " near position " + file.lastRead();
+            return Damage.of(
+                    disk, H2File.NAME, "cannot be read" + where + " (" + describe(failure, root) + ")", failure);
         }
         String reason = root instanceof IOException fault ? describe(fault) : Text.printable(root.toString());
         String message = wasOpen
@@ -29,6 +32,15 @@ final class Failures {
                         + ". What was confirmed is safe; mend the cause and start again."
                 : "Cannot open the data directory " + disk.describe("") + ": " + reason + ".";
         return new Refusal(ErrorCode.STORE_FAILED, message, failure);
+    }
+
+    /** Lets through what a reader of damaged data must not pass over: a newer format, or a fault of its own. */
+    static void rethrowUnlessDamage(Throwable failure) {
+        Throwable root = root(failure);
+        // A sector that the disk cannot read is damage too.
+        if (!isBadData(root) && !(root instanceof IOException)) {
+            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+        }
     }
 
     /** Returns the first fault of input or output among the causes, or else the last cause. */

@@ -17,6 +17,7 @@ final class H2File implements Closeable {
     private final @Nullable DiskFile file;
     private final long cacheBytes;
     private @Nullable MVStore store;
+    private @Nullable HeaderLedFile chunks;
     private int pins;
 
     /** Takes over {@code file}, which is null for a store on the heap. */
@@ -28,8 +29,23 @@ final class H2File implements Closeable {
     /** Opens the file if it holds more than H2's header, which a crash may have left half written. */
     void openIfUsed() throws IOException {
         if (file != null && file.size() > HeaderLedFile.HEADER_BYTES) {
-            store = OrderedPath.openStore(file, cacheBytes);
+            store = open(file);
         }
+    }
+
+    private MVStore open(DiskFile used) {
+        chunks = new HeaderLedFile(cacheBytes);
+        return OrderedPath.openStore(used, chunks);
+    }
+
+    /** Returns the position of the last read, which is where H2 was if it has just failed. */
+    long lastRead() {
+        return chunks == null ? 0 : chunks.lastRead();
+    }
+
+    /** Returns where the commit that the header names should be, if H2 has opened an earlier one instead, or else 0. */
+    long lostCommit() {
+        return chunks == null ? 0 : chunks.lostCommit();
     }
 
     boolean hasMap(String name) {
@@ -40,7 +56,7 @@ final class H2File implements Closeable {
         if (store == null) {
             store = create();
         }
-        return Table.openMap(store, name);
+        return Table.openMap(store, name, false);
     }
 
     private MVStore create() {
@@ -54,7 +70,7 @@ final class H2File implements Closeable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        return OrderedPath.openStore(file, cacheBytes);
+        return open(file);
     }
 
     long unsavedBytes() {

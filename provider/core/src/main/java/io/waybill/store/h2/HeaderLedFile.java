@@ -1,6 +1,9 @@
 package io.waybill.store.h2;
 
+import java.nio.ByteBuffer;
 import java.util.Map;
+import org.h2.mvstore.DataUtils;
+import org.h2.mvstore.SFChunk;
 import org.h2.mvstore.SingleFileStore;
 
 /**
@@ -9,13 +12,29 @@ import org.h2.mvstore.SingleFileStore;
  * <p>Left alone, H2 writes the header only now and then, and after a crash searches from the end of the file. There it
  * can take an old commit for the newest, or prefer the half-erased former copy of a chunk that compaction has moved.
  */
-final class HeaderLedFile extends SingleFileStore {
+class HeaderLedFile extends SingleFileStore {
     static final int HEADER_BYTES = 2 * OrderedChannel.BLOCK_BYTES;
 
     private boolean hidingChunks;
+    private long lastRead;
+    private long lostCommit;
 
-    HeaderLedFile(int cacheMegabytes) {
-        super(Map.of("cacheSize", cacheMegabytes, "cacheConcurrency", 1));
+    HeaderLedFile(long cacheBytes) {
+        super(Map.of("cacheSize", (int) Math.max(1, Math.min(cacheBytes >> 20, 1024)), "cacheConcurrency", 1));
+    }
+
+    long lastRead() {
+        return lastRead;
+    }
+
+    long lostCommit() {
+        return lostCommit;
+    }
+
+    @Override
+    public ByteBuffer readFully(SFChunk chunk, long position, int length) {
+        lastRead = position;
+        return super.readFully(chunk, position, length);
     }
 
     /** Makes H2 write the header after the chunk that it is writing. It does so to take this mark out. */
@@ -25,16 +44,22 @@ final class HeaderLedFile extends SingleFileStore {
 
     @Override
     protected void readStoreHeader(boolean recoveryMode) {
+        readNamedCommit(recoveryMode);
+        if (lastChunkVersion() == 0 && storeHeader.containsKey("chunk")) {
+            // The newest chunk is damaged. An earlier commit will do if the log reaches back to it.
+            lostCommit = DataUtils.readHexLong(storeHeader, "block", 2) * OrderedChannel.BLOCK_BYTES;
+            super.readStoreHeader(recoveryMode);
+        }
+    }
+
+    /** Opens the commit that the header names, if every chunk that it needs is whole. */
+    final void readNamedCommit(boolean recoveryMode) {
         // H2 searches only below the file's size, but follows references beyond it.
         hidingChunks = true;
         try {
             super.readStoreHeader(recoveryMode);
         } finally {
             hidingChunks = false;
-        }
-        if (lastChunkVersion() == 0 && storeHeader.containsKey("chunk")) {
-            // The newest chunk is damaged. An earlier commit will do if the log reaches back to it.
-            super.readStoreHeader(recoveryMode);
         }
     }
 

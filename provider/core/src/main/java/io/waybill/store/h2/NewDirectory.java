@@ -61,6 +61,10 @@ final class NewDirectory implements Closeable {
         }
     }
 
+    boolean hasBody(long bodyId) {
+        return contents.bodies.piece(bodyId, 0) != null;
+    }
+
     void finish() throws IOException {
         contents.checkpoint(0);
         contents.tables.closed = true;

@@ -21,8 +21,7 @@ final class OrderedPath extends FilePathWrapper {
     }
 
     /** Opens a store that commits only when told to, and reuses space at once. The caller still owns {@code file}. */
-    static MVStore openStore(DiskFile file, long cacheBytes) {
-        HeaderLedFile chunks = new HeaderLedFile((int) Math.max(1, Math.min(cacheBytes >> 20, 1024)));
+    static MVStore openStore(DiskFile file, HeaderLedFile chunks) {
         OrderedPath path = new OrderedPath(new OrderedChannel(file, chunks::demandHeader));
         FilePath.register(path);
         try {

@@ -90,7 +90,7 @@ public final class Replica {
     public static Refusal explain(Disk disk, Throwable failure, boolean wasOpen) {
         return failure instanceof Refusal refusal && refusal.code() != ErrorCode.MALFORMED
                 ? refusal
-                : Failures.explain(disk, failure, wasOpen);
+                : Failures.explain(disk, null, failure, wasOpen);
     }
 
     /** Returns the number of the last entry that it has. */

@@ -62,8 +62,8 @@ final class Table {
         this.map = file.hasMap(name) ? file.map(name) : null;
     }
 
-    static MVMap<byte[], byte[]> openMap(MVStore store, String name) {
-        CheckedBytes type = new CheckedBytes();
+    static MVMap<byte[], byte[]> openMap(MVStore store, String name, boolean lenient) {
+        CheckedBytes type = new CheckedBytes(lenient);
         return store.openMap(
                 name, new MVMap.Builder<byte[], byte[]>().keyType(type).valueType(type));
     }

@@ -1,7 +1,5 @@
 package io.waybill.store.h2;
 
-import io.waybill.codec.Decoder;
-import io.waybill.codec.Encoder;
 import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
 import java.util.ArrayList;
@@ -27,8 +25,6 @@ final class Tables {
             return List.of(rows, deliveries, due, totals, pieces, holds);
         }
     }
-
-    private static final byte[] CHECKPOINT = Keys.of(0);
 
     final Side durable;
     final Side spilled;
@@ -66,7 +62,7 @@ final class Tables {
         unheld = new Table(file, "unheld");
         records = new Table(file, "records");
         lookups = new Table(file, "spilled.lookups");
-        checkpoint = new Table(file, "checkpoint");
+        checkpoint = new Table(file, Mark.TABLE);
         counted.addAll(durable.all());
         counted.addAll(List.of(outstanding, unheld, records));
     }
@@ -81,21 +77,18 @@ final class Tables {
 
     /** Reads the last checkpoint. H2 has no checksum on its list of tables, so their sizes are held against ours. */
     void load(Disk disk) {
-        byte[] stored = checkpoint.get(CHECKPOINT);
-        Decoder in = stored == null ? null : new Decoder(stored);
-        if (in != null) {
-            FormatFile.checkVersion(disk, in.getVarInt());
-            storeId = in.getLong();
-            position = in.getVarLong();
-            reached = in.getVarLong();
-            highestId = in.getVarLong();
-            closed = in.getBoolean();
-        }
+        Mark mark = Mark.read(disk, checkpoint.get(Mark.key()));
+        storeId = mark.storeId();
+        position = mark.position();
+        reached = mark.reached();
+        highestId = mark.highestId();
+        closed = mark.closed();
         for (Table table : counted) {
-            long expected = in == null ? 0 : in.getVarLong();
+            long expected = mark.size(table.name());
             if (table.size() != expected) {
                 String counts = table.size() + " records in its table " + table.name() + " instead of " + expected;
-                throw Damage.of(disk, H2File.NAME, "has " + counts);
+                throw Damage.of(
+                        disk, H2File.NAME, "has " + counts + ", by the commit near position " + file.lastRead());
             }
         }
     }
@@ -112,12 +105,8 @@ final class Tables {
     }
 
     void commit() {
-        Encoder out = new Encoder(96).putVarLong(FormatFile.VERSION).putLong(storeId);
-        out.putVarLong(position).putVarLong(reached).putVarLong(highestId).putBoolean(closed);
-        for (Table table : counted) {
-            out.putVarLong(table.size());
-        }
-        checkpoint.put(CHECKPOINT, out.toByteArray());
+        List<Long> sizes = counted.stream().map(Table::size).toList();
+        checkpoint.put(Mark.key(), new Mark(storeId, position, reached, highestId, closed, sizes).toBytes());
         file.commit();
     }
 

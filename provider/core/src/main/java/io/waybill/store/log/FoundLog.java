@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The log that a directory holds, checked from a given entry to its end. Only {@link #resume} writes. */
 public final class FoundLog {
@@ -26,6 +27,7 @@ public final class FoundLog {
     private final List<Checked> checked = new ArrayList<>();
     private long nextSequence;
     private boolean blank = true;
+    private @Nullable String tornEnd;
 
     private FoundLog(Disk disk, long after) throws IOException {
         this.disk = disk;
@@ -110,11 +112,21 @@ public final class FoundLog {
         if (reader.provesDurable(nextSequence, position)) {
             throw Damage.of(disk, name, "has a bad entry at position " + position + ", and good ones after it");
         }
+        if (position > end || reader.resemblesFrame(position, expected)) {
+            tornEnd =
+                    disk.describe(name) + " ends with an incomplete commit at position " + end + ", which is left out."
+                            + " A crash in the middle of a write leaves that, and such a commit was never confirmed.";
+        }
         return new Checked(reader.segment, end, false);
     }
 
     private long newest() {
         return numbers.isEmpty() ? 0 : numbers.get(numbers.size() - 1);
+    }
+
+    /** Describes a last group that is not whole, or returns null. Nothing tells damage to it from a torn write. */
+    public @Nullable String tornEnd() {
+        return tornEnd;
     }
 
     public boolean exists() {

@@ -1,5 +1,6 @@
 package io.waybill.store.log;
 
+import io.waybill.error.Refusal;
 import io.waybill.store.disk.Damage;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.DiskFile;
@@ -8,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /**
@@ -63,16 +65,19 @@ record Segment(long storeId, long number, long salt, long size) {
         file.write(0, header.putInt(checksum(header.array(), 0, CHECKED_BYTES)).flip());
     }
 
-    static Segment read(Disk disk, long number, DiskFile file) throws IOException {
+    static Segment read(Disk disk, long number, DiskFile file, Consumer<Refusal> onDamage) throws IOException {
         ByteBuffer header = ByteBuffer.allocate(CHECKED_BYTES + Integer.BYTES);
         file.read(0, header);
         boolean marked = header.clear().getLong() == MAGIC;
         Segment segment = new Segment(header.getLong(), header.getLong(), header.getLong(), header.getLong());
         if (!marked || header.getInt() != checksum(header.array(), 0, CHECKED_BYTES) || segment.number != number) {
-            throw Damage.of(disk, name(number), "has a bad header at position 0");
+            onDamage.accept(Damage.of(disk, name(number), "has a bad header at position 0"));
+            // Each frame's checksum will show whether the salt is right.
+            return new Segment(0, number, segment.salt, 0);
         }
         if (file.size() < segment.size) {
-            throw Damage.of(disk, name(number), "is cut short at position " + file.size() + " of " + segment.size);
+            onDamage.accept(
+                    Damage.of(disk, name(number), "is cut short at position " + file.size() + " of " + segment.size));
         }
         return segment;
     }

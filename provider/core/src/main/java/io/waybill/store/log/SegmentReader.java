@@ -1,16 +1,22 @@
 package io.waybill.store.log;
 
+import io.waybill.error.Refusal;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.DiskFile;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the frames of one segment. */
 final class SegmentReader implements Closeable {
     private static final int WINDOW_BYTES = 1 << 18;
+
+    /** No log gets this far, so most other bytes are passed over without a checksum. */
+    private static final long HIGHEST_SEQUENCE = 1L << 48;
 
     final Segment segment;
     private final DiskFile file;
@@ -25,9 +31,16 @@ final class SegmentReader implements Closeable {
     }
 
     static SegmentReader open(Disk disk, long number) throws IOException {
+        return open(disk, number, damage -> {
+            throw damage;
+        });
+    }
+
+    /** Opens a segment even if {@code onDamage} hears of a bad header or size, and returns. */
+    static SegmentReader open(Disk disk, long number, Consumer<Refusal> onDamage) throws IOException {
         DiskFile file = disk.open(Segment.name(number));
         try {
-            return new SegmentReader(Segment.read(disk, number, file), file);
+            return new SegmentReader(Segment.read(disk, number, file, onDamage), file);
         } catch (IOException | RuntimeException failure) {
             file.close();
             throw failure;
@@ -49,23 +62,36 @@ final class SegmentReader implements Closeable {
         return whole ? bytes : null;
     }
 
-    /** Returns whether a frame from {@code position} on was written after entry {@code sequence} had been synced. */
-    boolean provesDurable(long sequence, long position) throws IOException {
+    /** Returns whether the bytes at {@code position} have the number of entry {@code sequence}, or all else of its frame. */
+    boolean resemblesFrame(long position, long sequence) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(Frame.BYTES)
+                .put(view(position, Frame.BYTES))
+                .clear();
+        return bytes.getLong(0) == sequence || Frame.read(bytes.putLong(0, sequence), segment, position) != null;
+    }
+
+    /** Returns the position of the first frame from {@code position} on that passes {@code wanted}, or -1. */
+    long seek(long position, Predicate<Frame> wanted) throws IOException {
         long at = position;
         while (at + Frame.BYTES <= size) {
             ByteBuffer bytes = view(at, WINDOW_BYTES);
             for (int i = bytes.position(); i + Frame.BYTES <= bytes.limit(); i += Frame.ALIGNMENT) {
-                long ahead = bytes.getLong(i) - sequence;
-                if (ahead > 0 && ahead <= Integer.MAX_VALUE) {
+                long sequence = bytes.getLong(i);
+                if (sequence > 0 && sequence < HIGHEST_SEQUENCE) {
                     Frame frame = Frame.read(bytes.slice(i, Frame.BYTES), segment, at);
-                    if (frame != null && frame.groupStart() > sequence) {
-                        return true;
+                    if (frame != null && wanted.test(frame)) {
+                        return at;
                     }
                 }
                 at += Frame.ALIGNMENT;
             }
         }
-        return false;
+        return -1;
+    }
+
+    /** Returns whether a frame from {@code position} on was written after entry {@code sequence} had been synced. */
+    boolean provesDurable(long sequence, long position) throws IOException {
+        return seek(position, frame -> frame.groupStart() > sequence) >= 0;
     }
 
     /** Returns {@code length} bytes from {@code position}, or as many as the file holds. */
