@@ -88,7 +88,7 @@ final class Opened {
     }
 
     Admin admin() throws JMSException {
-        Admin admin = new WaybillAdmin(connector(), defaultUser, defaultPassword, connections::remove);
+        Admin admin = new WaybillAdmin(connector(), defaultUser, defaultPassword, options, connections::remove);
         connections.add(admin);
         return admin;
     }

@@ -118,13 +118,17 @@ final class Administration {
         if (name != null) {
             return List.of(directory.existing(user, Right.ADMINISTER, name).info());
         }
-        List<QueueInfo> listed = new ArrayList<>();
+        return listed(user).stream().map(MessageQueue::info).toList();
+    }
+
+    List<MessageQueue> listed(@Nullable String user) {
+        List<MessageQueue> listed = new ArrayList<>();
         for (MessageQueue queue : catalogue.all()) {
             if (queue.durable && !queue.deleted && directory.allows(user, Right.ADMINISTER, queue.name)) {
-                listed.add(queue.info());
+                listed.add(queue);
             }
         }
-        listed.sort(Comparator.comparing(QueueInfo::name));
+        listed.sort(Comparator.comparing(queue -> queue.name));
         return listed;
     }
 

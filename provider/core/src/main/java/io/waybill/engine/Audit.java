@@ -88,17 +88,22 @@ final class Audit {
         long messages = result instanceof Operation.Counted counted
                 ? counted.messages()
                 : result instanceof Reply.Count count ? count.value() : 0;
-        if (messages == 0 && failure == null) {
-            return;
-        }
+
         String why = failure == null
                 ? null
                 : shortened(Refusal.in(failure, "It failed").getMessage());
-        log(new AuditEntry(now(), begun.user(), begun.action(), messages, why));
         byte[] stored = entries.get(number);
+        AuditEntry before = stored == null ? begun : decode(stored);
+        AuditEntry after =
+                new AuditEntry(before.at(), before.user(), before.action(), before.messages() + messages, why);
+        if (after.messages() == 0 && failure == null) {
+            return;
+        }
         if (stored != null) {
-            AuditEntry entry = decode(stored);
-            save(number, new AuditEntry(entry.at(), entry.user(), entry.action(), entry.messages() + messages, why));
+            save(number, after);
+        }
+        if (!(result instanceof Operation.Counted step && step.continued())) {
+            log(after);
         }
     }
 

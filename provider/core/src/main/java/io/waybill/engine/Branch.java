@@ -1,5 +1,6 @@
 package io.waybill.engine;
 
+import io.waybill.admin.BranchInfo;
 import io.waybill.error.Refusal;
 import io.waybill.protocol.BranchId;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ final class Branch {
 
     Timers.@Nullable Timer timeout;
     boolean prepared;
+    long preparedAtMs;
     /** How many sends and receipts its sessions have reported at their ends. */
     long reported;
 
@@ -29,6 +31,12 @@ final class Branch {
     Branch(BranchId id, @Nullable String user) {
         this.id = id;
         this.user = user;
+    }
+
+    BranchInfo info(long nowMs) {
+        return new Heuristics.Summary(
+                        id, BranchInfo.State.PREPARED, user, preparedAtMs, work.sends.size(), work.received.size())
+                .info(nowMs);
     }
 
     void refuseIfRolledBack() {

@@ -1,8 +1,12 @@
 package io.waybill.engine;
 
+import io.waybill.admin.BranchDetail;
+import io.waybill.admin.BranchInfo;
+import io.waybill.admin.Sighting;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.protocol.BranchId;
+import io.waybill.protocol.Operation;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import io.waybill.security.Right;
@@ -10,11 +14,13 @@ import io.waybill.security.Rights;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import io.waybill.store.Recovered;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The XA protocol. */
 final class Branches {
@@ -22,13 +28,21 @@ final class Branches {
     private static final long REMEMBERED_MS = 3_600_000;
 
     private final Map<BranchId, Branch> branches = new HashMap<>();
+    final Heuristics heuristics;
     private final Transactions transactions;
     private final PreparedRecords records;
     private final Directory directory;
     private final Timers wall;
     private final long defaultTimeoutMs;
 
-    Branches(Transactions transactions, PreparedRecords records, Directory directory, Timers wall, Settings settings) {
+    Branches(
+            Transactions transactions,
+            PreparedRecords records,
+            Heuristics heuristics,
+            Directory directory,
+            Timers wall,
+            Settings settings) {
+        this.heuristics = heuristics;
         this.transactions = transactions;
         this.records = records;
         this.directory = directory;
@@ -37,7 +51,7 @@ final class Branches {
     }
 
     void recover(Recovered recovered) {
-        for (Branch branch : records.read(recovered)) {
+        for (Branch branch : records.read(recovered, wall.nowMs())) {
             branches.put(branch.id, branch);
         }
     }
@@ -54,13 +68,16 @@ final class Branches {
     }
 
     private Branch begin(ClientSession session, Request.XaStart request) {
+        if (heuristics.of(request.branch()) != null) {
+            throw duplicate(request.branch());
+        }
         Branch earlier = branches.get(request.branch());
         if (earlier != null) {
             // A start that is repeated after a reconnection finds the branch that the cut rolled back.
             if (earlier.rolledBack == null
                     || earlier.reported > 0
                     || !earlier.connections.contains(session.client.id)) {
-                throw new Refusal(ErrorCode.XAER_DUPID, "The branch " + request.branch() + " exists already.");
+                throw duplicate(request.branch());
             }
             forget(earlier);
         }
@@ -133,6 +150,7 @@ final class Branches {
             return Reply.READ_ONLY;
         }
         branch.prepared = true;
+        branch.preparedAtMs = wall.nowMs();
         branch.cancelTimeout();
         records.write(branch);
         return Reply.DONE;
@@ -155,17 +173,18 @@ final class Branches {
     }
 
     void commit(ClientSession session, Request.XaCommit request) {
-        Branch branch = request.onePhase() ? unprepared(session, request.branch()) : known(session, request.branch());
+        refuseIfDecided(session, request.branch());
+        Branch branch =
+                request.onePhase() ? unprepared(session, request.branch()) : prepared(session, request.branch());
         if (request.onePhase()) {
             vote(branch);
-        } else if (!branch.prepared) {
-            throw protocol(branch.id, "has not been prepared");
         }
         forget(branch);
         transactions.commit(branch.work);
     }
 
     void rollback(ClientSession session, BranchId id) {
+        refuseIfDecided(session, id);
         Branch branch = known(session, id);
         forget(branch);
         abort(branch, new Refusal(ErrorCode.XA_RBROLLBACK, "Its transaction manager rolled it back."));
@@ -179,14 +198,83 @@ final class Branches {
         }
     }
 
-    List<BranchId> prepared(ClientSession session) {
-        List<BranchId> ids = new ArrayList<>();
-        for (Branch branch : branches.values()) {
-            if (branch.prepared && mayResolve(session, branch)) {
-                ids.add(branch.id);
-            }
+    /** Completes a prepared branch for an operator, in the batch that records it as heuristic. */
+    void decide(ClientSession session, Operation.Decide request) {
+        refuseIfDecided(session, request.branch());
+        Branch branch = prepared(session, request.branch());
+        heuristics.remember(branch, request.commit());
+        forget(branch);
+        if (request.commit()) {
+            transactions.commit(branch.work);
+        } else {
+            transactions.rollback(branch.work);
         }
-        return ids;
+    }
+
+    void forgetDecided(ClientSession session, BranchId id) {
+        if (decided(session, id) == null) {
+            throw new Refusal(ErrorCode.XAER_NOTA, "The branch " + id + " was not completed heuristically.");
+        }
+        heuristics.forget(id);
+    }
+
+    private void refuseIfDecided(ClientSession session, BranchId id) {
+        Heuristics.Summary decided = decided(session, id);
+        if (decided != null) {
+            throw decided.outcome();
+        }
+    }
+
+    private Heuristics.@Nullable Summary decided(ClientSession session, BranchId id) {
+        Heuristics.Summary decided = heuristics.of(id);
+        if (decided != null) {
+            requireResolver(session, id, decided.user());
+        }
+        return decided;
+    }
+
+    List<Branch> prepared() {
+        return branches.values().stream().filter(branch -> branch.prepared).toList();
+    }
+
+    /** Returns the branches that await their transaction manager and that the user may resolve, oldest first. */
+    List<BranchInfo> unfinished(ClientSession session) {
+        long nowMs = wall.nowMs();
+        return Stream.concat(
+                        prepared().stream().map(branch -> branch.info(nowMs)),
+                        heuristics.all().stream().map(decided -> decided.info(nowMs)))
+                .filter(info -> mayResolve(session, info.user()))
+                .sorted(Comparator.comparing(BranchInfo::preparedAt).thenComparing(BranchInfo::xid))
+                .toList();
+    }
+
+    List<BranchId> prepared(ClientSession session) {
+        return unfinished(session).stream()
+                .map(info -> BranchId.parse(info.xid()))
+                .toList();
+    }
+
+    BranchDetail describe(ClientSession session, BranchId id) {
+        Heuristics.Summary decided = decided(session, id);
+        if (decided != null) {
+            return new BranchDetail(decided.info(wall.nowMs()), List.of());
+        }
+        Branch branch = prepared(session, id);
+        Sightings sightings = new Sightings(this, wall.nowMs(), true);
+        Stream<Sighting> sent = branch.work.routed.stream().flatMap(send -> sightings.of(branch, send).stream());
+        return new BranchDetail(
+                branch.info(wall.nowMs()),
+                Stream.concat(branch.work.received.stream().map(sightings::of), sent)
+                        .limit(Pages.MOST_ROWS)
+                        .toList());
+    }
+
+    private Branch prepared(ClientSession session, BranchId id) {
+        Branch branch = known(session, id);
+        if (!branch.prepared) {
+            throw protocol(id, "has not been prepared");
+        }
+        return branch;
     }
 
     /** A session that closes inside a branch cannot say what it received there, so the branch cannot commit. */
@@ -222,17 +310,25 @@ final class Branches {
         if (branch == null) {
             throw new Refusal(ErrorCode.XAER_NOTA, "The branch " + id + " is not known.");
         }
-        if (!mayResolve(session, branch)) {
+        requireResolver(session, id, branch.user);
+        return branch;
+    }
+
+    private void requireResolver(ClientSession session, BranchId id, @Nullable String owner) {
+        if (!mayResolve(session, owner)) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_ACCESS_DENIED,
                     "The branch " + id + " is another user's. That takes the right 'administer' on every name.");
         }
-        return branch;
     }
 
-    private boolean mayResolve(ClientSession session, Branch branch) {
-        return Objects.equals(session.user(), branch.user)
+    private boolean mayResolve(ClientSession session, @Nullable String owner) {
+        return Objects.equals(session.user(), owner)
                 || directory.allows(session.user(), Right.ADMINISTER, Rights.EVERYTHING);
+    }
+
+    private static Refusal duplicate(BranchId id) {
+        return new Refusal(ErrorCode.XAER_DUPID, "The branch " + id + " exists already.");
     }
 
     private static Refusal protocol(BranchId id, String what) {

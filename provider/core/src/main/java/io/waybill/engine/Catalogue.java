@@ -1,6 +1,7 @@
 package io.waybill.engine;
 
 import io.waybill.QueueSettings;
+import io.waybill.admin.Traffic;
 import io.waybill.store.Effect;
 import io.waybill.store.Recovered;
 import java.util.ArrayList;
@@ -8,11 +9,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The queues that exist, by name and by id, and their durable records. */
 final class Catalogue {
     static final String KEY_PREFIX = "queue/";
+
+    /** What passed through the queues that are gone. */
+    private Traffic retired = Traffic.NONE;
 
     private final Effects effects;
     private final Identity identity;
@@ -119,9 +124,16 @@ final class Catalogue {
 
     void dropIfFinished(MessageQueue queue) {
         boolean finished = queue.deleted && queue.messages == 0 && queue.pins == 0 && queue.sweeps == 0;
-        if (finished && byId.remove(queue.id) != null && queue.durable) {
-            effects.add(new Effect.SetRecord(KEY_PREFIX + queue.id, null));
+        if (finished && byId.remove(queue.id) != null) {
+            retired = retired.plus(queue.traffic.total());
+            if (queue.durable) {
+                effects.add(new Effect.SetRecord(KEY_PREFIX + queue.id, null));
+            }
         }
+    }
+
+    Traffic traffic() {
+        return byId.values().stream().map(queue -> queue.traffic.total()).reduce(retired, Traffic::plus);
     }
 
     @Nullable
@@ -131,6 +143,14 @@ final class Catalogue {
 
     List<MessageQueue> namedIgnoringCase(String name) {
         return byFoldedName.getOrDefault(fold(name), List.of());
+    }
+
+    /** Returns the durable subscriptions with this name, of any client id. */
+    List<MessageQueue> subscriptionsNamed(@Nullable String name) {
+        return byName.values().stream()
+                .filter(queue ->
+                        queue.durable && queue.subscriber != null && Objects.equals(queue.subscriber.name(), name))
+                .toList();
     }
 
     @Nullable

@@ -16,6 +16,7 @@ final class Client {
     final UUID id;
     final int epoch;
     final @Nullable String user;
+    final @Nullable String address;
     final Consumer<Event> events;
     final Map<Integer, ClientSession> sessions = new HashMap<>();
     /** Its consumers, including closed ones whose deliveries are not yet settled. */
@@ -48,6 +49,7 @@ final class Client {
         this.id = hello.connectionId();
         this.epoch = hello.epoch();
         this.user = hello.user();
+        this.address = hello.address();
         this.events = events;
         this.origin = id.toString();
     }

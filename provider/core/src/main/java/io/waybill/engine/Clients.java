@@ -152,6 +152,10 @@ final class Clients {
         }
     }
 
+    int count() {
+        return attached.size();
+    }
+
     void recheckAll() {
         attached.values().forEach(Client::recheck);
     }

@@ -39,6 +39,7 @@ public final class Engine {
     private final Backlog backlog;
     private final Dispatch dispatch;
     private final Pacing pacing;
+    private final Rates rates;
     private final Expiry expiry;
     private final Clients clients;
     private final Answers answers;
@@ -109,6 +110,7 @@ public final class Engine {
         Recalls recalls = new Recalls(uptime);
         dispatch = new Dispatch(backlog, offers, recalls, reads, budget, effects, wall, uptime);
         pacing = new Pacing(budget, uptime);
+        rates = new Rates(uptime);
         expiry = new Expiry(deadlines, reads, effects, catalogue, backlog, offers, wall);
         deadlines.onDue(expiry::run);
         Sweeps sweeps = new Sweeps(catalogue, identity, offers, recalls, reads, effects);
@@ -119,7 +121,8 @@ public final class Engine {
         Router router = new Router(directory, topics, temporaries, backlog, bodies, fates);
         Transactions transactions = new Transactions(router, fates, offers, bodies, budget, wall, settings);
         PreparedRecords records = new PreparedRecords(effects, catalogue, backlog, bodies, router);
-        Branches branches = new Branches(transactions, records, directory, wall, settings);
+        Branches branches =
+                new Branches(transactions, records, new Heuristics(effects, recovered), directory, wall, settings);
         long maxMessageSize = settings.get(Setting.MAX_MESSAGE_SIZE);
         Intake intake = new Intake(store, bodies, directory, acknowledgments, deadLetters, identity, maxMessageSize);
         Sends sends = new Sends(intake, router, transactions, temporaries, pacing, bodies, fates, wall);
@@ -129,7 +132,8 @@ public final class Engine {
                 recovered,
                 settings.get(Setting.REQUEST_RETENTION).toMillis());
         clients = new Clients(effects, ledgers, receivers, transactions, branches, temporaries, intake);
-        Browsing browsing = new Browsing(receivers, backlog, recalls, offers, reads, effects);
+        Pages pages = new Pages(backlog, reads, offers);
+        Browsing browsing = new Browsing(receivers, pages, recalls, offers, reads, effects);
         Administration administration = new Administration(catalogue, directory, sweeps, backlog, clients::recheckAll);
         cluster = new ClusterControls(effects, outside.owner());
         Operations operations = new Operations(
@@ -138,7 +142,33 @@ public final class Engine {
                 new Audit(effects, wall, recovered, settings),
                 administration,
                 new Backups(reads, identity, uptime),
-                new Controls(catalogue, directory, backlog, recalls),
+                new Controls(catalogue, directory, backlog, recalls, receivers),
+                new Statuses(directory, administration, branches, reads, wall),
+                new Searches(directory, receivers, branches, pages, wall),
+                new Shifts(
+                        catalogue,
+                        directory,
+                        identity,
+                        pages,
+                        recalls,
+                        new Revivals(catalogue, directory),
+                        router,
+                        backlog,
+                        bodies,
+                        fates,
+                        wall),
+                branches,
+                new Vitals(
+                        settings.get(Setting.NAME),
+                        wall.nowMs(),
+                        identity,
+                        catalogue,
+                        clients,
+                        branches,
+                        acknowledgments.issued,
+                        deadLetters.kept,
+                        reads,
+                        wall),
                 cluster);
         Desk desk = new Desk(
                 clients,
@@ -159,6 +189,7 @@ public final class Engine {
         declared.forEach(administration::declare);
         flagOutstanding(recovered, offers);
         sweeps.resume(recovered);
+        new Retention(catalogue, pages, backlog, effects, wall, settings).start();
         if (recovered.records().size() > 0) {
             deadlines.noteCold(0, 0);
         }
@@ -220,6 +251,7 @@ public final class Engine {
             long durableBefore = effects.durableCount();
             dispatch.serve(queue);
             pacing.afterDispatch(queue);
+            rates.noteChange(queue);
             if (queue.deleted) {
                 catalogue.dropIfFinished(queue);
             }

@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.QueueInfo;
 import io.waybill.QueueSettings;
+import io.waybill.admin.QueueStatus;
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
 import io.waybill.store.Row;
@@ -31,7 +32,7 @@ final class MessageQueue {
     final Groups groups = new Groups();
     final List<Receiver> receivers = new ArrayList<>(1);
     final Attention attention = new Attention();
-    final Traffic traffic = new Traffic();
+    final Meter traffic = new Meter();
     QueueSettings settings;
 
     long messages;
@@ -89,6 +90,22 @@ final class MessageQueue {
     /** Returns whether so many messages are failing that no new one is handed out. */
     boolean isHoldingBack() {
         return troubled >= settings.maxWaiting();
+    }
+
+    QueueStatus.Purpose purpose() {
+        if (role == Role.SYSTEM) {
+            return name.endsWith(PathName.JOURNAL_SUFFIX)
+                    ? QueueStatus.Purpose.JOURNAL
+                    : QueueStatus.Purpose.DEAD_LETTERS;
+        } else if (role == Role.SUBSCRIPTION) {
+            return QueueStatus.Purpose.SUBSCRIPTION;
+        }
+        return holdsDeadLetters ? QueueStatus.Purpose.DEAD_LETTERS : QueueStatus.Purpose.APPLICATION;
+    }
+
+    /** Returns whether any of its rows is in the store alone, delayed ones included. */
+    boolean hasColdRows() {
+        return messages > window.entries().size();
     }
 
     QueueInfo info() {

@@ -20,6 +20,11 @@ record Operations(
         Administration administration,
         Backups backups,
         Controls controls,
+        Statuses statuses,
+        Searches searches,
+        Shifts shifts,
+        Branches branches,
+        Vitals vitals,
         ClusterControls cluster) {
 
     /** Begins an operator's request. Returns null for any other. */
@@ -75,6 +80,42 @@ record Operations(
                 || operation instanceof Operation.EndBackup) {
             requireEverything(user);
             return backups.carryOut(session.client, operation);
+        } else if (operation instanceof Operation.Shift shift) {
+            return shifts.step(user, shift);
+        } else if (operation instanceof Operation.DropConsumer drop) {
+            controls.drop(user, drop);
+        } else if (operation instanceof Operation.Decide decide) {
+            branches.decide(session, decide);
+        } else if (operation instanceof Operation.Forget forget) {
+            branches.forgetDecided(session, forget.branch());
+        } else {
+            return answer(session, operation);
+        }
+        return completedFuture(null);
+    }
+
+    /** Carries out an operation that changes nothing. */
+    private CompletableFuture<?> answer(ClientSession session, Operation<?> operation) {
+        String user = session.user();
+        if (operation instanceof Operation.ListStatuses) {
+            return statuses.list(user);
+        } else if (operation instanceof Operation.Describe describe) {
+            return statuses.describe(user, describe.queue());
+        } else if (operation instanceof Operation.Show show) {
+            return searches.show(session.client, show);
+        } else if (operation instanceof Operation.Track track) {
+            return searches.track(user, track);
+        } else if (operation instanceof Operation.TrackPrepared track) {
+            return completedFuture(searches.trackPrepared(user, track));
+        } else if (operation instanceof Operation.SumUp sumUp) {
+            return searches.sumUp(user, sumUp);
+        } else if (operation instanceof Operation.ListBranches) {
+            return completedFuture(branches.unfinished(session));
+        } else if (operation instanceof Operation.DescribeBranch describe) {
+            return completedFuture(branches.describe(session, describe.branch()));
+        } else if (operation instanceof Operation.ReadStatistics) {
+            requireEverything(user);
+            return vitals.snapshot();
         } else if (operation instanceof Operation.ReadAudit) {
             requireEverything(user);
             return completedFuture(audit.entries());

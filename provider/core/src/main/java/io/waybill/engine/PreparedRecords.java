@@ -44,6 +44,7 @@ final class PreparedRecords {
         out.putList(
                 received,
                 (entry, to) -> to.putVarLong(entry.queue.id).putLong(entry.key).putString(entry.rejection));
+        out.putVarLong(branch.preparedAtMs);
         effects.add(new Effect.SetRecord(KEY_PREFIX + branch.id, out.toByteArray()));
         sends.forEach(send -> bodies.hold(send.parcel().body(), true));
     }
@@ -70,7 +71,7 @@ final class PreparedRecords {
     }
 
     /** Rebuilds the prepared branches, with their reservations and the messages that they hold. */
-    List<Branch> read(Recovered recovered) {
+    List<Branch> read(Recovered recovered, long nowMs) {
         List<Branch> branches = new ArrayList<>();
         for (Map.Entry<String, byte[]> record : recovered.records().entrySet()) {
             if (record.getKey().startsWith(KEY_PREFIX)) {
@@ -80,6 +81,7 @@ final class PreparedRecords {
                 branch.work.routed = in.getList(this::readSend);
                 branch.work.routed.forEach(send -> branch.work.sends.add(send.parcel()));
                 branch.work.received.addAll(in.getList(receipt -> readReceipt(receipt, recovered)));
+                branch.preparedAtMs = in.remaining() > 0 ? in.getVarLong() : nowMs;
                 branches.add(branch);
             }
         }

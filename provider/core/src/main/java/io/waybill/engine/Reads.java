@@ -1,5 +1,6 @@
 package io.waybill.engine;
 
+import io.waybill.admin.StoreUsage;
 import io.waybill.store.Due;
 import io.waybill.store.Page;
 import io.waybill.store.Row;
@@ -62,6 +63,10 @@ final class Reads {
 
     void part(Snapshot snapshot, Consumer<Optional<byte[]>> done) {
         turns.add(() -> snapshot.read(begin(done)));
+    }
+
+    void usage(Consumer<StoreUsage> done) {
+        turns.add(() -> store.usage(begin(done)));
     }
 
     private <T> Consumer<T> begin(Consumer<T> done) {

@@ -1,8 +1,10 @@
 package io.waybill.engine;
 
+import io.waybill.admin.ConsumerInfo;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Prefetch;
 import io.waybill.protocol.Reply;
+import io.waybill.selector.Selector;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
@@ -25,6 +27,9 @@ final class Receiver {
 
     /** How many entries name this as their holder, including those in branches. */
     int held;
+
+    /** What an operator knows it by. */
+    long serial;
 
     boolean closed;
     long nextOvertakeAtMs;
@@ -56,6 +61,19 @@ final class Receiver {
         this.view = view;
         this.prefetch = prefetch;
         this.lastTag = (long) session.client.epoch << EPOCH_SHIFT;
+    }
+
+    ConsumerInfo info() {
+        Client client = session.client;
+        Selector selector = queue.subscriber == null ? view.selector : queue.subscriber.selector();
+        return new ConsumerInfo(
+                serial,
+                client.user,
+                client.clientId,
+                client.address,
+                selector == null ? null : selector.text(),
+                held,
+                closed);
     }
 
     int generation() {

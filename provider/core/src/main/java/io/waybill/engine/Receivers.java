@@ -25,6 +25,7 @@ final class Receivers {
     private final Offers offers;
     private final Budget budget;
     private final Timers uptime;
+    private long opened;
 
     Receivers(
             Directory directory,
@@ -68,6 +69,7 @@ final class Receivers {
         backlog.prepareFor(viewed, queue);
         View view = queue.window.viewOf(viewed);
         Receiver receiver = new Receiver(request.consumer(), session, queue, view, request.prefetch(), budget, uptime);
+        receiver.serial = ++opened;
         view.receivers.add(receiver);
         queue.receivers.add(receiver);
         session.receivers.add(receiver);

@@ -89,7 +89,7 @@ final class Sweeps {
     }
 
     private void sweepStore(MessageQueue queue, long fromKey, CompletableFuture<Reply> done) {
-        if (fromKey == Page.END || queue.messages == queue.window.entries().size()) {
+        if (fromKey == Page.END || !queue.hasColdRows()) {
             finish(queue, done);
             return;
         }

@@ -71,7 +71,8 @@ final class Transactions {
             fail(taken);
             throw new Refusal(
                     ErrorCode.ILLEGAL_STATE,
-                    "Nothing was acknowledged: the connection was lost since the messages came. They will be delivered again.");
+                    "Nothing was acknowledged: since the messages came, the connection was lost or an operator dropped"
+                            + " the consumer. They will be delivered again.");
         }
         for (Entry entry : taken) {
             fates.consumed(entry);
@@ -99,7 +100,9 @@ final class Transactions {
     }
 
     static Refusal partlyLost() {
-        return new Refusal(ErrorCode.XA_RBROLLBACK, "The connection was lost during it. Do the work again.");
+        return new Refusal(
+                ErrorCode.XA_RBROLLBACK,
+                "The connection was lost during it, or an operator dropped its consumer. Do the work again.");
     }
 
     /** Makes sure that the work can commit, or rolls it back and says why. */

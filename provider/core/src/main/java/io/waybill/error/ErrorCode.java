@@ -30,6 +30,8 @@ public enum ErrorCode {
     MALFORMED,
     CLIENT_ID_IN_USE,
     ILLEGAL_STATE,
+    /** An operator ended the consumer. */
+    CONSUMER_DROPPED,
     /** A reconnection undid the earlier steps of this call, which had no effect. */
     INTERRUPTED,
     /** The call was cut off, and may or may not have taken effect. */
@@ -43,7 +45,11 @@ public enum ErrorCode {
     XAER_DUPID,
     XAER_PROTO,
     XA_RBTIMEOUT,
-    XA_RBROLLBACK;
+    XA_RBROLLBACK,
+    /** An operator committed the branch. */
+    XA_HEURCOM,
+    /** An operator rolled the branch back. */
+    XA_HEURRB;
 
     /** Returns whether a queue manager that stopped for this reason failed, and was not just asked to stop. */
     public boolean isStoreFault() {

@@ -4,6 +4,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.protocol.BranchId;
 import io.waybill.protocol.Channel;
+import io.waybill.protocol.Operation;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import jakarta.jms.JMSException;
@@ -210,8 +211,7 @@ final class WaybillXaResource implements XAResource {
 
     @Override
     public void forget(Xid xid) throws XAException {
-        throw XaErrors.of(
-                XAException.XAER_NOTA, "The branch " + BranchXid.idOf(xid) + " was not completed heuristically.");
+        await(ask(new Request.Administer(new Operation.Forget(BranchXid.idOf(xid)))));
     }
 
     /** Each session has a branch of its own, so that two sessions never wait for each other to leave one. */

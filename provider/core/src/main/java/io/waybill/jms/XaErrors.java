@@ -20,6 +20,8 @@ final class XaErrors {
             case XAER_DUPID -> XAException.XAER_DUPID;
             case XAER_PROTO -> XAException.XAER_PROTO;
             case XA_RBTIMEOUT -> XAException.XA_RBTIMEOUT;
+            case XA_HEURCOM -> XAException.XA_HEURCOM;
+            case XA_HEURRB -> XAException.XA_HEURRB;
             // Whatever else went wrong, the branch is as it was or in an unknown state: the manager is to try again.
             default -> refusal.rolledBack() ? XAException.XA_RBROLLBACK : XAException.XAER_RMFAIL;
         };

@@ -1,9 +1,20 @@
 package io.waybill.protocol;
 
 import io.waybill.admin.AuditEntry;
+import io.waybill.admin.BranchDetail;
+import io.waybill.admin.BranchInfo;
 import io.waybill.admin.ClusterInfo;
+import io.waybill.admin.DeadLetterGroup;
+import io.waybill.admin.QueueDetail;
+import io.waybill.admin.QueueStatus;
+import io.waybill.admin.Selection;
+import io.waybill.admin.Sighting;
+import io.waybill.admin.Statistics;
+import io.waybill.admin.Tally;
 import io.waybill.error.Text;
+import io.waybill.message.Envelope;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +36,11 @@ public sealed interface Operation<R> {
     /** A result that tells the audit log how many messages were removed or moved. */
     interface Counted {
         long messages();
+
+        /** Returns whether another step of the same action is to follow. */
+        default boolean continued() {
+            return false;
+        }
     }
 
     record Pause(String queue, boolean paused) implements Operation<Void> {
@@ -67,4 +83,103 @@ public sealed interface Operation<R> {
     record ReadBackup(long backup, long part) implements Operation<byte[]> {}
 
     record EndBackup(long backup) implements Operation<Void> {}
+
+    record ListStatuses() implements Operation<List<QueueStatus>> {}
+
+    record Describe(String queue) implements Operation<QueueDetail> {}
+
+    record ReadStatistics() implements Operation<Statistics> {}
+
+    record DropConsumer(String queue, long consumer) implements Operation<Void> {
+        @Override
+        public String action() {
+            return "drop consumer " + consumer + " of " + Text.quote(queue);
+        }
+    }
+
+    /**
+     * What one bounded read of a queue found.
+     *
+     * @param next the position of the next read, or -1 at the end
+     */
+    record Sighted(List<Sighting> sightings, long next, long examined) {}
+
+    record Track(String queue, List<String> ids, long position) implements Operation<Sighted> {}
+
+    /** Finds the messages that prepared branches have sent. */
+    record TrackPrepared(List<String> ids) implements Operation<List<Sighting>> {}
+
+    /** {@code envelopes} has one for each sighting. */
+    record Shown(Sighted sighted, List<Envelope> envelopes) {}
+
+    record Show(String queue, String selector, long position, int limit) implements Operation<Shown> {}
+
+    /** The messages that a change takes in one step, and where its next step begins. */
+    record Shifted(Tally tally, Step next, long examined, boolean continued) implements Counted {
+        @Override
+        public long messages() {
+            return tally.messages();
+        }
+    }
+
+    /**
+     * A place in a change to many messages.
+     *
+     * @param fence rows with this sequence number or a higher one came after the change began; 0 at first
+     * @param taken how many messages the earlier steps took
+     */
+    record Step(long position, long fence, long taken) {
+        public static final Step FIRST = new Step(0, 0, 0);
+    }
+
+    /** What is done with selected messages. */
+    enum Verb {
+        REPLAY,
+        MOVE,
+        DISCARD
+    }
+
+    record Shift(Verb verb, Selection selection, String to, Step step) implements Operation<Shifted> {
+        @Override
+        public @Nullable String action() {
+            if (selection.dryRun()) {
+                return null;
+            }
+            return verb.name().toLowerCase(Locale.ROOT) + " " + Text.quote(selection.queue())
+                    + (to.isEmpty() ? "" : " to " + Text.quote(to))
+                    + (selection.olderThan().isZero()
+                            ? ""
+                            : " older than " + selection.olderThan().toSeconds() + " s")
+                    + (selection.inDoubt() ? " even if in doubt" : "")
+                    + (selection.selector().isBlank() ? "" : " where " + selection.selector());
+        }
+
+        @Override
+        public boolean continues() {
+            return step.fence() != 0;
+        }
+    }
+
+    /** The dead letters that one bounded read found. */
+    record Summed(List<DeadLetterGroup> groups, long next, long examined) {}
+
+    record SumUp(String queue, long position) implements Operation<Summed> {}
+
+    record ListBranches() implements Operation<List<BranchInfo>> {}
+
+    record DescribeBranch(BranchId branch) implements Operation<BranchDetail> {}
+
+    record Decide(BranchId branch, boolean commit) implements Operation<Void> {
+        @Override
+        public String action() {
+            return (commit ? "commit" : "roll back") + " branch " + branch;
+        }
+    }
+
+    record Forget(BranchId branch) implements Operation<Void> {
+        @Override
+        public String action() {
+            return "forget branch " + branch;
+        }
+    }
 }

@@ -47,6 +47,10 @@ public final class Setting<T> {
             duration("transactionTimeout", Scope.QUEUE_MANAGER, Duration.ofMinutes(5));
     public static final Setting<Duration> REQUEST_RETENTION =
             duration("requestRetention", Scope.QUEUE_MANAGER, Duration.ofHours(1));
+    public static final Setting<Duration> DEAD_LETTER_RETENTION =
+            duration("deadLetterRetention", Scope.QUEUE_MANAGER, Duration.ZERO);
+    public static final Setting<Duration> JOURNAL_RETENTION =
+            duration("journalRetention", Scope.QUEUE_MANAGER, Duration.ZERO);
 
     public static final Setting<Duration> CONNECT_TIMEOUT =
             duration("connectTimeout", Scope.CLIENT, Duration.ofSeconds(15));

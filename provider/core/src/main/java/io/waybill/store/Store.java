@@ -1,5 +1,6 @@
 package io.waybill.store;
 
+import io.waybill.admin.StoreUsage;
 import io.waybill.error.Refusal;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +56,9 @@ public interface Store {
 
     /** Takes a snapshot of exactly the batches appended before this call. */
     void snapshot(Consumer<Snapshot> done);
+
+    /** Measures the store's room and speed, as a read. */
+    void usage(Consumer<StoreUsage> done);
 
     /** Returns why new messages must be refused for now, naming the path and the limit, or null. It is cheap. */
     @Nullable

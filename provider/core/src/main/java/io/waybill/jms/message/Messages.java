@@ -66,6 +66,13 @@ public final class Messages {
         return message;
     }
 
+    /** Returns a read-only view of a browsed message's headers and properties alone. */
+    public Message withoutBody(Envelope envelope, int deliveryCount) {
+        WaybillMessage message = new WaybillMessage();
+        message.onReceive(envelope, new byte[0], deliveryCount, Origin.BROWSED);
+        return message;
+    }
+
     /** Checks and encodes a message of any provider, and sets on it the headers that JMS has a send set. */
     public Outgoing encode(
             Message message,

@@ -134,7 +134,8 @@ final class ClientSocket implements FrameSocket.Owner {
             return;
         }
         try {
-            Hello hello = new Hello(open.connectionId(), open.epoch(), identity.join());
+            Hello hello = new Hello(
+                    open.connectionId(), open.epoch(), identity.join(), peer.substring(peer.indexOf('/') + 1));
             Endpoint endpoint = found.join();
             premises.door().enter(this);
             int silenceMs =

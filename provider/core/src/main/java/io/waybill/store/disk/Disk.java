@@ -32,6 +32,9 @@ public interface Disk {
 
     long usableBytes();
 
+    /** Returns the size of all the files. */
+    long usedBytes();
+
     /** Returns the path of a file, or of the directory for an empty name, fit to be shown in an error. */
     String describe(String name);
 }

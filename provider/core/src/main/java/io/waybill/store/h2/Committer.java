@@ -18,6 +18,8 @@ final class Committer implements Scheduler.Job {
 
     private static final long READ_WEIGHT = 16 << 10;
 
+    final SyncTimes syncTimes = new SyncTimes();
+
     private final CommitLog log;
     private final Backlog backlog;
     private final Scheduler.Worker worker;
@@ -235,7 +237,11 @@ final class Committer implements Scheduler.Job {
 
     private void endEntry(boolean last) throws IOException {
         if (encoder.size() > 0 || (last && groupIsLogged)) {
+            long startNs = System.nanoTime();
             log.append(encoder.array(), encoder.size(), last);
+            if (last) {
+                syncTimes.add(System.nanoTime() - startNs);
+            }
             groupIsLogged = !last;
         }
         entry.sequence = log.lastSequence();

@@ -145,6 +145,11 @@ final class DataDirectory implements Medium {
     }
 
     @Override
+    public Room room(Contents contents) {
+        return Room.of(disk, reserveBytes);
+    }
+
+    @Override
     public Refusal explain(Throwable failure) {
         return Failures.explain(disk, file, failure, opened);
     }

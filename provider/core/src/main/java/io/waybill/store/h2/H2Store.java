@@ -1,5 +1,6 @@
 package io.waybill.store.h2;
 
+import io.waybill.admin.StoreUsage;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import io.waybill.store.Due;
@@ -128,6 +129,11 @@ public final class H2Store implements Store {
                 H2Store.this.read(contents -> taken.close());
             }
         };
+    }
+
+    @Override
+    public void usage(Consumer<StoreUsage> done) {
+        read(reads -> done.accept(keeper.usage()));
     }
 
     private void read(Read read) {

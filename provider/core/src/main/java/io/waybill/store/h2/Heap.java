@@ -28,6 +28,12 @@ final class Heap implements Medium {
     }
 
     @Override
+    public Room room(Contents contents) {
+        long used = contents.tables.heapBytes();
+        return new Room(used, Math.max(0, limitBytes - used), 0);
+    }
+
+    @Override
     public Refusal explain(Throwable failure) {
         return new Refusal(ErrorCode.STORE_FAILED, "The store in memory has stopped: " + failure, failure);
     }

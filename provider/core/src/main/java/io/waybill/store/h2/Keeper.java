@@ -1,5 +1,6 @@
 package io.waybill.store.h2;
 
+import io.waybill.admin.StoreUsage;
 import io.waybill.error.Refusal;
 import io.waybill.store.Effect;
 import io.waybill.store.Recovered;
@@ -74,6 +75,12 @@ final class Keeper implements Scheduler.Job {
     @Nullable
     String full() {
         return full;
+    }
+
+    /** Only a read may call this. */
+    StoreUsage usage() {
+        Parts open = Objects.requireNonNull(parts);
+        return open.committer.syncTimes.with(medium.room(open.contents), full);
     }
 
     void stop() {

@@ -1,6 +1,7 @@
 package io.waybill.store.h2;
 
 import io.waybill.error.Refusal;
+import io.waybill.store.disk.Disk;
 import io.waybill.store.log.CommitLog;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,6 +17,15 @@ interface Medium extends Closeable {
     /** Returns why there is no room for new messages, or null. */
     @Nullable
     String full(Contents contents);
+
+    /** What is used, what is free, and how much of that must stay so. */
+    record Room(long usedBytes, long freeBytes, long reserveBytes) {
+        static Room of(Disk disk, long reserveBytes) {
+            return new Room(disk.usedBytes(), disk.usableBytes(), reserveBytes);
+        }
+    }
+
+    Room room(Contents contents);
 
     /** Says what went wrong in the user's terms. */
     Refusal explain(Throwable failure);

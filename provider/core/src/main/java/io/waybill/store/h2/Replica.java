@@ -166,6 +166,11 @@ public final class Replica {
         }
 
         @Override
+        public Room room(Contents all) {
+            return Room.of(disk, settings.get(Setting.DISK_RESERVE));
+        }
+
+        @Override
         public Refusal explain(Throwable failure) {
             return Replica.explain(disk, failure, true);
         }

@@ -3,6 +3,7 @@ package io.waybill.security.rights;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.waybill.Admin;
 import jakarta.jms.JMSException;
 import jakarta.jms.XASession;
 import java.util.List;
@@ -100,5 +101,20 @@ class BranchRightTest extends RightsFixture {
         administrator.rollback(BRANCH);
         assertThat(recover(xa("sender").getXAResource())).isEmpty();
         assertThat(depth("open")).isZero();
+    }
+
+    @Test
+    void anOperatorNeedsTheRightOnEveryNameToSeeOrDecideAnotherUsersBranch() throws Exception {
+        endedBranchOf("worker").prepare(BRANCH);
+        String xid = admin.branches().get(0).xid();
+        Admin keeper = admin("keeper");
+
+        assertThat(keeper.branches()).isEmpty();
+        assertDenied(() -> keeper.branch(xid));
+        assertDenied(() -> keeper.commitBranch(xid));
+        admin.rollbackBranch(xid);
+        assertThat(keeper.branches()).isEmpty();
+        assertDenied(() -> keeper.forgetBranch(xid));
+        assertThat(recover(xa("worker").getXAResource())).hasSize(1);
     }
 }

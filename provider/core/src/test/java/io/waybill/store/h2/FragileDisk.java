@@ -77,6 +77,7 @@ public final class FragileDisk implements Disk {
         content.cachedOnly.putAll(unwritten);
     }
 
+    @Override
     public synchronized long usedBytes() {
         return files.values().stream().mapToLong(content -> content.size).sum();
     }

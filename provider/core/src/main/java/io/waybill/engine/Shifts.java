@@ -1,0 +1,178 @@
+package io.waybill.engine;
+
+import io.waybill.MessageClass;
+import io.waybill.admin.Selection;
+import io.waybill.admin.Tally;
+import io.waybill.error.ErrorCode;
+import io.waybill.error.Refusal;
+import io.waybill.message.Address;
+import io.waybill.message.Envelope;
+import io.waybill.message.Stamp;
+import io.waybill.protocol.Operation;
+import io.waybill.security.Right;
+import io.waybill.selector.Selector;
+import io.waybill.store.Row;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays, moves and discards selected messages, one step for each request. A step is one batch, so a crash leaves each
+ * message in exactly one queue.
+ */
+record Shifts(
+        Catalogue catalogue,
+        Directory directory,
+        Identity identity,
+        Pages pages,
+        Recalls recalls,
+        Revivals revivals,
+        Router router,
+        Backlog backlog,
+        Bodies bodies,
+        Fates fates,
+        Timers wall) {
+    private static final int STEPS_PER_SECOND = 10;
+
+    CompletableFuture<Operation.Shifted> step(@Nullable String user, Operation.Shift request) {
+        Selection selection = request.selection();
+        Selector selector = Selector.parse(selection.selector());
+        MessageQueue source = directory.existing(user, Right.ADMINISTER, selection.queue());
+        if (request.verb() == Operation.Verb.MOVE || !request.to().isEmpty()) {
+            // Otherwise a move would be a way to read any queue that one administers.
+            directory.require(user, Right.RECEIVE, source.name, selection.queue());
+            if (source.subscriber != null) {
+                directory.requireReader(user, source.subscriber.topic());
+            }
+            revivals.target(user, request.to());
+        }
+        long fence = request.continues() ? request.step().fence() : identity.next();
+        long arrivedByMs = selection.olderThan().isZero()
+                ? Row.NEVER
+                : wall.nowMs() - selection.olderThan().toMillis();
+        Pages.Wanted wanted = new Pages.Wanted(
+                source,
+                selector,
+                row -> Row.sequence(row.key()) < fence && row.arrivedAtMs() <= arrivedByMs,
+                Math.max(0, request.step().position()),
+                Pages.END_KEY,
+                stepRows(request));
+        CompletableFuture<Operation.Shifted> done = new CompletableFuture<>();
+        Runnable take = () -> pages.take(wanted, slice -> done.complete(new Round(user, request).run(slice, fence)));
+        if (request.continues() || selection.dryRun()) {
+            take.run();
+        } else {
+            var unused = recalls.recallAll(source).thenRun(take);
+        }
+        return done;
+    }
+
+    private static int stepRows(Operation.Shift request) {
+        Selection selection = request.selection();
+        long rows = Pages.MOST_ROWS;
+        if (selection.perSecond() != 0 && !selection.dryRun()) {
+            rows = Math.min(rows, selection.perSecond() / STEPS_PER_SECOND);
+        }
+        if (selection.limit() != 0) {
+            rows = Math.min(rows, selection.limit() - request.step().taken());
+        }
+        return (int) Math.max(1, rows);
+    }
+
+    /** The work of one step. */
+    private final class Round {
+        private final @Nullable String user;
+        private final Operation.Shift request;
+        private final Map<String, Long> left = new LinkedHashMap<>();
+
+        Round(@Nullable String user, Operation.Shift request) {
+            this.user = user;
+            this.request = request;
+        }
+
+        Operation.Shifted run(Pages.Slice slice, long fence) {
+            long messages = 0;
+            long bytes = 0;
+            for (Entry entry : slice.entries()) {
+                try {
+                    Runnable change = plan(entry);
+                    messages++;
+                    bytes += entry.envelope().size();
+                    if (!request.selection().dryRun()) {
+                        change.run();
+                    }
+                } catch (Refusal obstacle) {
+                    left.merge(obstacle.getMessage(), 1L, Long::sum);
+                }
+            }
+            long taken = request.step().taken() + messages;
+            long limit = request.selection().limit();
+            return new Operation.Shifted(
+                    new Tally(messages, bytes, left),
+                    new Operation.Step(slice.next(), fence, taken),
+                    slice.examined(),
+                    slice.next() >= 0 && (limit == 0 || taken < limit));
+        }
+
+        /** Returns a change that cannot fail, or refuses and changes nothing. */
+        private Runnable plan(Entry entry) {
+            if (entry.state == Entry.State.HELD) {
+                throw stays("A consumer or a prepared branch holds it.");
+            }
+            return switch (request.verb()) {
+                case REPLAY -> planReplay(entry);
+                case MOVE -> planMove(entry);
+                case DISCARD ->
+                    () -> fates.discard(entry, MessageClass.NACK_Q_PURGED, "An operator discarded the message.");
+            };
+        }
+
+        private Runnable planReplay(Entry entry) {
+            Envelope spent = entry.envelope();
+            Stamp stamp = spent.stamp();
+            if (stamp == null || !stamp.spent()) {
+                throw stays("It is neither a dead letter nor a journal copy.");
+            }
+            if (stamp.inDoubt() && !request.selection().inDoubt()) {
+                throw stays("It is in doubt: it may have been received, so a replay could duplicate it.");
+            }
+            String name = request.to().isEmpty() ? revivals.destinationOf(spent) : request.to();
+            List<MessageQueue> target = List.of(revivals.target(user, name));
+            Parcel parcel = admitted(Letter.of(entry.row).with(Revivals.revive(spent)), name, target);
+            return () -> {
+                bodies.hold(parcel.body(), false);
+                router.place(router.reserve(parcel, target), parcel.sentAtMs());
+                backlog.remove(entry);
+            };
+        }
+
+        private Runnable planMove(Entry entry) {
+            MessageQueue target = revivals.target(user, request.to());
+            Parcel parcel = admitted(Letter.of(entry.row), request.to(), List.of(target));
+            return () -> {
+                Envelope envelope = entry.envelope();
+                if (envelope.isSpent() && envelope.messageClass() != MessageClass.NORMAL) {
+                    catalogue.noteDeadLetterIn(target);
+                }
+                long arrivedAtMs = envelope.isSpent() || envelope.head().delayMs() == 0
+                        ? parcel.sentAtMs()
+                        : entry.row.arrivedAtMs();
+                backlog.add(target, parcel.letter(), arrivedAtMs, entry.row.expiresAtMs(), entry.row.deliverAtMs());
+                backlog.remove(entry);
+            };
+        }
+
+        /** A message that its target would refuse stays, where a send might have made a second dead letter of it. */
+        private Parcel admitted(Letter letter, String name, List<MessageQueue> target) {
+            Parcel parcel = new Parcel(Address.queue(name), letter, wall.nowMs(), "");
+            router.refuseIfUndeliverable(parcel, target, parcel.sentAtMs());
+            return parcel;
+        }
+    }
+
+    private static Refusal stays(String why) {
+        return new Refusal(ErrorCode.ILLEGAL_STATE, why);
+    }
+}
