@@ -18,8 +18,8 @@ public final class FoundLog {
         void entry(long sequence, ByteBuffer bytes);
     }
 
-    /** A segment whose whole groups end at {@code end}. */
-    private record Checked(Segment segment, long end, boolean sealed) {}
+    /** A segment whose last whole group lies from {@code lastGroup} to {@code end}. */
+    private record Checked(Segment segment, long lastGroup, long end, boolean sealed) {}
 
     private final Disk disk;
     private final long after;
@@ -86,6 +86,7 @@ public final class FoundLog {
     private Checked checkSegment(SegmentReader reader) throws IOException {
         String name = reader.segment.name();
         long position = Segment.FIRST_FRAME;
+        long lastGroup = position;
         long end = position;
         long expected = nextSequence;
         for (Frame frame; (frame = reader.frame(position)) != null && reader.entry(position, frame) != null; ) {
@@ -99,12 +100,13 @@ public final class FoundLog {
                                 + " of the log is lost");
             }
             if (frame.kind() == Frame.SEAL) {
-                return new Checked(reader.segment, end, true);
+                return new Checked(reader.segment, lastGroup, end, true);
             }
             expected++;
             position += frame.span();
             if (frame.kind() == Frame.COMMIT) {
                 nextSequence = expected;
+                lastGroup = end;
                 end = position;
             }
         }
@@ -112,12 +114,16 @@ public final class FoundLog {
         if (reader.provesDurable(nextSequence, position)) {
             throw Damage.of(disk, name, "has a bad entry at position " + position + ", and good ones after it");
         }
+<<<<<<< HEAD
         if (position > end || reader.resemblesFrame(position, expected)) {
             tornEnd =
                     disk.describe(name) + " ends with an incomplete commit at position " + end + ", which is left out."
                             + " A crash in the middle of a write leaves that, and such a commit was never confirmed.";
         }
         return new Checked(reader.segment, end, false);
+=======
+        return new Checked(reader.segment, lastGroup, end, false);
+>>>>>>> ab87ac0 (Sync a segment's seal, and rewrite the last group on opening)
     }
 
     private long newest() {
@@ -204,6 +210,8 @@ public final class FoundLog {
 
     private void seal(Checked part) throws IOException {
         try (SegmentWriter writer = new SegmentWriter(part.segment, disk.open(part.segment.name()), part.end)) {
+            // A failed sync leaves pages that can be read but count as clean, and that no later sync would write.
+            writer.rewriteFrom(part.lastGroup);
             writer.sync();
             writer.seal(nextSequence);
         }

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 
 /** An open segment, and the place of its next frame. */
 final class SegmentWriter implements Closeable {
+    private static final int REWRITE_BYTES = 256 << 10;
+
     final Segment segment;
     private final DiskFile file;
     private long position;
@@ -38,9 +40,19 @@ final class SegmentWriter implements Closeable {
         position += frame.span();
     }
 
-    /** Points on to the next segment, which must be durable. Nothing is lost if the seal itself never is. */
+    /** Writes the frames from {@code from} on again, as they are. */
+    void rewriteFrom(long from) throws IOException {
+        ByteBuffer part = ByteBuffer.allocate((int) Math.min(position - from, REWRITE_BYTES));
+        for (long at = from; at < position; at += part.capacity()) {
+            file.read(at, part.clear().limit((int) Math.min(position - at, part.capacity())));
+            file.write(at, part.flip());
+        }
+    }
+
+    /** Points on to the next segment, which must be durable. The seal is synced too, or that segment could go missing unnoticed. */
     void seal(long nextSequence) throws IOException {
         write(new Frame(nextSequence, 0, 0, Frame.SEAL, 0), new byte[0], ByteBuffer.allocate(Frame.BYTES));
+        sync();
     }
 
     void sync() throws IOException {
