@@ -114,16 +114,12 @@ public final class FoundLog {
         if (reader.provesDurable(nextSequence, position)) {
             throw Damage.of(disk, name, "has a bad entry at position " + position + ", and good ones after it");
         }
-<<<<<<< HEAD
         if (position > end || reader.resemblesFrame(position, expected)) {
             tornEnd =
                     disk.describe(name) + " ends with an incomplete commit at position " + end + ", which is left out."
                             + " A crash in the middle of a write leaves that, and such a commit was never confirmed.";
         }
-        return new Checked(reader.segment, end, false);
-=======
         return new Checked(reader.segment, lastGroup, end, false);
->>>>>>> ab87ac0 (Sync a segment's seal, and rewrite the last group on opening)
     }
 
     private long newest() {
