@@ -124,6 +124,10 @@ final class RunningEngine implements Endpoint, Store.Listener {
     }
 
     private void halt(Refusal why) {
+        if (halted.isDone()) {
+            // The first reason is the one that callers need.
+            return;
+        }
         try {
             String message =
                     why.code().isStoreFault() ? "The queue manager has stopped. " + why.getMessage() : why.getMessage();

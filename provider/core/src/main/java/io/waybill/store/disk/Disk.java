@@ -32,6 +32,14 @@ public interface Disk {
 
     long usableBytes();
 
+    /** Returns how much room the directory keeps from other programs. It gives that up when a write finds no other. */
+    default long heldBytes() {
+        return 0;
+    }
+
+    /** Changes {@link #heldBytes}, as far as it can. */
+    default void hold(long bytes) {}
+
     /** Returns the size of all the files. */
     long usedBytes();
 

@@ -18,6 +18,7 @@ final class Checkpoints {
     private static final int KEPT = H2File.VERSIONS_KEPT + 2;
 
     private static final long DRAINING_ROWS = 1_000;
+    private static final long LOG_BYTES_WHEN_FULL = 32 << 10;
 
     private final H2File file;
     private final Contents contents;
@@ -27,6 +28,7 @@ final class Checkpoints {
     private final Deque<Long> positions = new ArrayDeque<>();
     private long sequence;
     private long loggedBytes;
+    private long mostLoggedBytes = LOG_BYTES;
     private long steps;
     private long rowsBefore;
     private boolean changed;
@@ -57,9 +59,14 @@ final class Checkpoints {
             changed = true;
             alarmAtMs = inOneInterval();
         }
-        if (loggedBytes >= LOG_BYTES || steps >= STEPS || contents.isOverBudget()) {
+        if (loggedBytes >= mostLoggedBytes || steps >= STEPS || contents.isOverBudget()) {
             takeWhileBusy();
         }
+    }
+
+    /** On a full disk the log must go round in the little room that there is. */
+    void keepLogShort(boolean diskIsFull) {
+        mostLoggedBytes = diskIsFull ? LOG_BYTES_WHEN_FULL : LOG_BYTES;
     }
 
     /** Returns the milliseconds until {@link #tend} has work: 0 if it has some now, and -1 if none is foreseen. */

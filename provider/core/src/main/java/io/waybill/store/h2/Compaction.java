@@ -2,6 +2,7 @@ package io.waybill.store.h2;
 
 import io.waybill.message.Body;
 import io.waybill.message.Head;
+import java.util.function.LongSupplier;
 import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.RandomAccessStore;
@@ -38,13 +39,14 @@ final class Compaction {
         return file.size() * file.getFillRate() / 100 * file.getChunksFillRate() / 100;
     }
 
-    static void step(MVStore store, long stepBytes, boolean idle) {
+    static void step(MVStore store, long stepBytes, boolean idle, LongSupplier spareBytes) {
         // A chunk with more live bytes than the limit is never chosen, and chunks outgrow a checkpoint by one record.
-        int rewriteBytes = (int) (stepBytes + Body.PIECE_BYTES + Head.MAX_BYTES);
+        int rewriteBytes = (int) Math.min(stepBytes + Body.PIECE_BYTES + Head.MAX_BYTES, spareBytes.getAsLong());
         if (store.compact(idle ? REWRITE_BELOW_PERCENT : REWRITE_BELOW_PERCENT_WHEN_BUSY, rewriteBytes)) {
             store.commit();
         }
         int movingAtPercent = idle ? REWRITE_BELOW_PERCENT : LEAST_LIVE_PERCENT_WHEN_BUSY;
-        ((RandomAccessStore) store.getFileStore()).compactMoveChunks(movingAtPercent, MOVE_BYTES, store);
+        ((RandomAccessStore) store.getFileStore())
+                .compactMoveChunks(movingAtPercent, Math.min(MOVE_BYTES, spareBytes.getAsLong()), store);
     }
 }

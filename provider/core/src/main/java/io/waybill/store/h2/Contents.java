@@ -66,8 +66,12 @@ final class Contents {
         return snapshots.take(new FrozenContents(tables, records, bodies.freeze()));
     }
 
+    long pendingBytes() {
+        return rows.bytes() + bodies.bytes() + recordBytes + file.unsavedBytes();
+    }
+
     boolean isOverBudget() {
-        return rows.bytes() + bodies.bytes() + recordBytes + file.unsavedBytes() >= checkpointBytes;
+        return pendingBytes() >= checkpointBytes;
     }
 
     /** Moves everything into H2, as the state after the entry {@code sequence}. */

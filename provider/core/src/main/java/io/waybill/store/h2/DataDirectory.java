@@ -10,6 +10,7 @@ import io.waybill.store.log.CommitLog;
 import io.waybill.store.log.FoundLog;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The medium of a durable store: creates a directory, or checks all of one and only then recovers it. */
@@ -18,6 +19,7 @@ final class DataDirectory implements Medium {
 
     private final Disk disk;
     private final long reserveBytes;
+    private final Ballast ballast;
     private final Scheduler scheduler;
     private @Nullable H2File file;
     private @Nullable CommitLog log;
@@ -29,6 +31,7 @@ final class DataDirectory implements Medium {
         this.scheduler = scheduler;
         this.disk = disk;
         this.reserveBytes = reserveBytes;
+        this.ballast = new Ballast(disk, reserveBytes);
     }
 
     @Override
@@ -60,6 +63,7 @@ final class DataDirectory implements Medium {
         if (!unused) {
             recover(contents, found, resumed);
         }
+        seen.file.growWithin(() -> disk.usableBytes() / 2 + disk.heldBytes() / 2);
         opened = true;
         return new Opened(seen.file, contents, resumed);
     }
@@ -134,6 +138,16 @@ final class DataDirectory implements Medium {
     @Override
     public @Nullable String full(Contents contents) {
         return lackOfRoom(disk, reserveBytes);
+    }
+
+    @Override
+    public void holdRoom(Contents contents, boolean idle) {
+        long fileBytes = Objects.requireNonNull(file).size();
+        if (contents.tables.closed) {
+            ballast.leave(fileBytes, contents.tables.rowCount() == 0);
+        } else {
+            ballast.adjust(fileBytes, contents.pendingBytes(), idle);
+        }
     }
 
     static @Nullable String lackOfRoom(Disk disk, long reserveBytes) {

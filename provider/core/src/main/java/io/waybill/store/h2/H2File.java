@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ final class H2File implements Closeable {
     private @Nullable MVStore store;
     private @Nullable HeaderLedFile chunks;
     private int pins;
+    private LongSupplier spareBytes = () -> Long.MAX_VALUE;
 
     /** Takes over {@code file}, which is null for a store on the heap. */
     H2File(@Nullable DiskFile file, long cacheBytes) {
@@ -105,6 +107,11 @@ final class H2File implements Closeable {
         return store != null && file != null && pins == 0 && Compaction.isWasteful(store, idle);
     }
 
+    /** Names what says by how much compaction may make the file grow before it shrinks. */
+    void growWithin(LongSupplier spare) {
+        spareBytes = spare;
+    }
+
     /** Returns how many calls of {@link #compact} should be enough. */
     long compactionSteps(long stepBytes) {
         return Compaction.steps(Objects.requireNonNull(store), stepBytes);
@@ -112,7 +119,7 @@ final class H2File implements Closeable {
 
     /** Does one step of compaction. It commits, so it must follow a commit directly. */
     void compact(long stepBytes, boolean idle) {
-        Compaction.step(Objects.requireNonNull(store), stepBytes, idle);
+        Compaction.step(Objects.requireNonNull(store), stepBytes, idle, spareBytes);
     }
 
     /**

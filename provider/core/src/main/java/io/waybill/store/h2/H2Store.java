@@ -10,6 +10,7 @@ import io.waybill.store.Recovered;
 import io.waybill.store.Scan;
 import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
+import io.waybill.store.disk.BallastedDisk;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.LocalDisk;
 import io.waybill.store.disk.Scheduler;
@@ -38,7 +39,7 @@ public final class H2Store implements Store {
      * @throws Refusal if the directory is locked, damaged, of a newer format or not usable
      */
     public static Store open(Path directory, Settings settings) {
-        return open(new LocalDisk(directory), settings);
+        return open(new BallastedDisk(new LocalDisk(directory)), settings);
     }
 
     /** Opens the store on a disk of the caller's making. */

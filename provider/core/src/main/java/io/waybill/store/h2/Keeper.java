@@ -155,10 +155,13 @@ final class Keeper implements Scheduler.Job {
             }
         } else if (backlog.isExhausted() && !backlog.isStopped()) {
             checkpoints.finish();
+            medium.holdRoom(contents, true);
             return DONE;
         }
         uncheckedBytes = 0;
+        medium.holdRoom(contents, checkpoints.untilWorkMs() < 0);
         full = medium.full(contents);
+        checkpoints.keepLogShort(full != null);
         contents.snapshots.dropIfHarmful(full != null);
         return tendOrRest(checkpoints);
     }

@@ -27,6 +27,9 @@ interface Medium extends Closeable {
 
     Room room(Contents contents);
 
+    /** Keeps enough room from other programs to save and drain the contents. */
+    default void holdRoom(Contents contents, boolean idle) {}
+
     /** Says what went wrong in the user's terms. */
     Refusal explain(Throwable failure);
 

@@ -66,7 +66,7 @@ final class SegmentLog implements CommitLog {
 
     private void prepare(long number, int bytes) {
         try {
-            next = supply.prepare(number, bytes);
+            next = supply.prepare(number, supply.affordable(bytes));
         } catch (IOException failure) {
             System.getLogger(SegmentLog.class.getName())
                     .log(System.Logger.Level.WARNING, "Could not prepare the next log file", failure);

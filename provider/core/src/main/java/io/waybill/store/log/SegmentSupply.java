@@ -18,6 +18,7 @@ final class SegmentSupply {
 
     private static final String UNFINISHED = "waybill-next.tmp";
     private static final int KEPT_FOR_REUSE = 3;
+    private static final int SHARE_OF_ROOM = 8;
     private static final int FILL_BYTES = 64 << 10;
 
     /** A commit's sync queues behind whatever else the device was given, so zeros go to it in small doses. */
@@ -34,6 +35,14 @@ final class SegmentSupply {
     SegmentSupply(Disk disk, long storeId) {
         this.disk = disk;
         this.storeId = storeId;
+    }
+
+    /** Returns {@code bytes}, or the size that suits a disk with little room: that of a used segment, or else the least. */
+    synchronized int affordable(int bytes) {
+        if (disk.usableBytes() / SHARE_OF_ROOM >= bytes) {
+            return bytes;
+        }
+        return reusable.isEmpty() ? SMALLEST_BYTES : LARGEST_BYTES;
     }
 
     /** Returns a segment that is durable under its name, with every block written, so that a sync moves data alone. */
