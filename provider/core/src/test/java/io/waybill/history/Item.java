@@ -28,7 +28,8 @@ public record Item(Kind kind, int mail, String queue, MessageClass messageClass)
         return kind != Kind.ACKNOWLEDGMENT || messageClass.isNegative();
     }
 
-    String what() {
+    /** Names its kind and class. */
+    public String what() {
         return kind + (messageClass == MessageClass.NORMAL ? "" : " " + messageClass);
     }
 

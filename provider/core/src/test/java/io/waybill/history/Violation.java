@@ -18,7 +18,12 @@ public record Violation(Rule rule, String detail) {
         /** Order holds for each producer and priority. */
         ORDER,
         /** A message has one fate, and its acknowledgments, dead letter and journal copies match it. */
-        FATE
+        FATE;
+
+        /** Returns whether a history can break it for certain before every queue has been drained. */
+        public boolean isSafety() {
+            return this != LOST && this != FATE && this != TORN;
+        }
     }
 
     @Override
