@@ -12,6 +12,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.jms.message.Messages;
 import io.waybill.jms.message.Origin;
 import io.waybill.message.Envelope;
+import io.waybill.message.Headers;
 import io.waybill.protocol.Operation;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +70,8 @@ record Surveys(Operator operator, Messages messages) {
         queues.sort(Comparator.comparingLong(QueueInfo::messages));
         Headway headway = new Headway(
                 listener, queues.stream().mapToLong(QueueInfo::messages).sum());
-        String bare = id.strip().toLowerCase(Locale.ROOT).replaceFirst("^id:", "");
-        List<String> ids = List.of(id, id.strip(), "ID:" + bare);
+
+        List<String> ids = List.of(id, id.strip(), Headers.messageIdIn(id));
         List<Sighting> found = find(queues, ids, headway);
         List<String> more = found.stream()
                 .filter(sighting -> !isAmong(ids, sighting.messageId())

@@ -1,6 +1,7 @@
 package io.waybill.message;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,11 @@ public record Headers(
 
     public static String messageId(UUID id) {
         return "ID:" + id;
+    }
+
+    /** Returns the message id that a person means, who may leave out its prefix or change its letter case. */
+    public static String messageIdIn(String typed) {
+        return "ID:" + typed.strip().toLowerCase(Locale.ROOT).replaceFirst("^id:", "");
     }
 
     /** Returns a correlation id as {@code getJMSCorrelationID} and selectors see it. */

@@ -35,7 +35,12 @@ public final class Main {
             SendCommand.class,
             ReceiveCommand.class,
             BrowseCommand.class,
+            TrackCommand.class,
+            StatusCommand.class,
             QueueCommands.class,
+            DeadLetterCommands.class,
+            BranchCommands.class,
+            AuditCommand.class,
             UserCommands.class);
     private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 

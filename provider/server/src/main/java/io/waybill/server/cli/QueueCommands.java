@@ -1,16 +1,17 @@
 package io.waybill.server.cli;
 
 import io.waybill.Admin;
-import io.waybill.QueueInfo;
 import io.waybill.WaybillConnectionFactory;
+import io.waybill.admin.QueueStatus;
+import io.waybill.admin.Traffic;
 import io.waybill.error.Text;
 import jakarta.jms.JMSException;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,12 +20,18 @@ import picocli.CommandLine.Parameters;
 /** The verbs over {@link Admin}'s queues. */
 @Command(
         name = "queue",
-        description = "List, create, configure, purge or delete queues.",
+        description = "Inspect, create, configure, pause, empty or delete queues.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             QueueCommands.ListAll.class,
+            FlowCommands.Show.class,
             QueueCommands.Create.class,
             QueueCommands.Configure.class,
+            FlowCommands.Pause.class,
+            FlowCommands.Resume.class,
+            FlowCommands.DropConsumer.class,
+            DeadLetterCommands.Move.class,
+            DeadLetterCommands.Discard.class,
             QueueCommands.Purge.class,
             QueueCommands.Delete.class
         },
@@ -33,18 +40,13 @@ import picocli.CommandLine.Parameters;
 final class QueueCommands {
     private QueueCommands() {}
 
-    private static Map<String, Object> fields(QueueInfo queue) {
-        Map<String, Object> fields = new LinkedHashMap<>();
-        fields.put("name", queue.name());
+    private static Map<String, @Nullable Object> fields(QueueStatus queue) {
+        Map<String, @Nullable Object> fields = Fields.of(queue);
         fields.put("kind", kind(queue));
-        fields.put("messages", queue.messages());
-        fields.put("bytes", queue.bytes());
-        fields.put("consumers", queue.consumers());
-        fields.put("settings", queue.settings().toMap());
         return fields;
     }
 
-    private static String kind(QueueInfo queue) {
+    private static String kind(QueueStatus queue) {
         return queue.settings().kind().name().toLowerCase(Locale.ROOT);
     }
 
@@ -73,19 +75,42 @@ final class QueueCommands {
     static final class ListAll extends AdminVerb {
         @Override
         void run(Terminal terminal, Admin admin) throws JMSException, IOException {
-            List<QueueInfo> queues = admin.listQueues();
+            List<QueueStatus> queues = admin.queueStatuses();
             if (json) {
                 terminal.print(
                         queues.stream().map(queue -> Json.write(fields(queue))).toList());
                 return;
             }
-            Table table = new Table("NAME", "KIND", "MESSAGES", "BYTES", "CONSUMERS", "SETTINGS");
-            for (QueueInfo queue : queues) {
+            Table table = new Table(
+                    "NAME",
+                    "KIND",
+                    "MESSAGES",
+                    "BYTES",
+                    "OLDEST",
+                    "IN/MIN",
+                    "OUT/MIN",
+                    "CONSUMERS",
+                    "STUCK",
+                    "SETTINGS");
+            for (QueueStatus queue : queues) {
                 String settings = queue.settings().toMap().entrySet().stream()
                         .filter(setting -> !setting.getKey().equals("kind"))
                         .map(setting -> setting.getKey() + "=" + setting.getValue())
                         .collect(Collectors.joining(" "));
-                table.add(queue.name(), kind(queue), queue.messages(), queue.bytes(), queue.consumers(), settings);
+                Traffic minute = queue.lastMinute();
+                String stuck =
+                        queue.stall() != null ? Words.of(queue.stall().cause()) : queue.paused() ? "paused" : "-";
+                table.add(
+                        queue.name(),
+                        kind(queue),
+                        queue.messages(),
+                        queue.bytes(),
+                        Words.age(queue.oldestAge()),
+                        minute.arrived(),
+                        minute.consumed() + minute.removed(),
+                        queue.consumers(),
+                        stuck,
+                        settings);
             }
             table.print(terminal);
         }

@@ -22,7 +22,8 @@ class QueueCommandsTest extends CommandLineFixture {
 
         assertThat(run("send", "orders", "more").expect(Exit.FAILED).err()).contains("MQ_ERROR_INSUFFICIENT_RESOURCES");
         assertThat(output("queue", "list"))
-                .containsPattern("orders +nontransactional +1 +\\d+ +0 +maxBytes=1MiB maxDeliveries=3 maxMessages=1\n");
+                .containsPattern(
+                        "orders +nontransactional +1 +\\d+ +\\w+ +1 +0 +0 +no consumer +maxBytes=1MiB maxDeliveries=3 maxMessages=1\n");
         assertThat(listed("orders").get(0)).containsEntry("messages", 1).containsEntry("kind", "nontransactional");
     }
 
