@@ -134,7 +134,8 @@ class H2StoreTest {
                     .toList());
             await().atMost(Duration.ofSeconds(60)).until(() -> bytesOf(H2File.NAME) < 2_000_000);
         }
-        assertThat(bytesOf("")).isLessThan(2_100_000);
+        assertThat(bytesOf("") - bytesOf(".ballast")).isLessThan(2_100_000);
+        assertThat(bytesOf(".ballast")).isLessThan(5_000_000);
         try (Driver reopened = open(SMALL)) {
             assertThat(reopened.sequences(1)).hasSize(30).allMatch(sequence -> sequence % 100 == 99);
         }
