@@ -37,6 +37,10 @@
       <artifactId>jackson-jr-objects</artifactId>
       <version>2.23.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -54,8 +58,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
-                  <!-- The waybill artifact carries these, relocated. -->
-                  <exclude>com.h2database:h2</exclude>
+                  <!-- The waybill artifact carries Netty, relocated. -->
                   <exclude>io.netty:*</exclude>
                 </excludes>
               </artifactSet>
@@ -73,8 +76,24 @@
                   <pattern>com.fasterxml.jackson.</pattern>
                   <shadedPattern>io.waybill.shaded.jackson.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <!-- All of H2, for the query command. The store's own MVStore is apart, in the waybill artifact. -->
+                  <pattern>org.h2</pattern>
+                  <shadedPattern>io.waybill.shaded.sql.h2</shadedPattern>
+                  <excludes>
+                    <!-- These name entries of a zip file inside H2's jar, which keep their names. -->
+                    <exclude>org/h2/res/**</exclude>
+                  </excludes>
+                </relocation>
               </relocations>
               <filters>
+                <filter>
+                  <!-- It would answer an application's own jdbc:h2 URLs. -->
+                  <artifact>com.h2database:h2</artifact>
+                  <excludes>
+                    <exclude>META-INF/services/java.sql.Driver</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
@@ -117,4 +136,39 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Adds BrokersIT, which migrates from real Artemis and ActiveMQ brokers: see docs/moving-messages.md. -->
+      <id>brokers</id>
+      <dependencies>
+        <dependency>
+          <!-- Only so that it is built first: it collects the brokers' jars. -->
+          <groupId>io.waybill</groupId>
+          <artifactId>waybill-benchmarks</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <brokers>${project.basedir}/../benchmarks</brokers>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -29,7 +29,7 @@ public final class Strings {
                 : new String(bytes, offset, length, StandardCharsets.UTF_8);
     }
 
-    private static boolean isWellFormed(String text) {
+    public static boolean isWellFormed(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && !isPairAt(text, i) && !isPairAt(text, i - 1)) {
                 return false;

@@ -112,7 +112,7 @@ public final class Conversions {
         }
     }
 
-    private static boolean fitsProperty(Object value) {
+    public static boolean fitsProperty(Object value) {
         return value instanceof String
                 || value instanceof Integer
                 || value instanceof Long

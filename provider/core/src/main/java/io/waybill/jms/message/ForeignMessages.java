@@ -41,7 +41,7 @@ final class ForeignMessages {
         foreign.setJMSDeliveryTime(sent.getJMSDeliveryTime());
     }
 
-    private static Message copyBody(Message foreign, Messages messages) throws JMSException {
+    static Message copyBody(Message foreign, Messages messages) throws JMSException {
         if (foreign instanceof TextMessage text) {
             TextMessage copy = messages.text();
             copy.setText(text.getText());

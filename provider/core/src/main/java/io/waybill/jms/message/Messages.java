@@ -52,6 +52,11 @@ public final class Messages {
         return new WaybillObjectMessage(trusted);
     }
 
+    /** Returns a new message with the body of any provider's. An object is deserialised by that provider. */
+    public Message withBodyOf(Message foreign) throws JMSException {
+        return ForeignMessages.copyBody(foreign, this);
+    }
+
     /** Returns a read-only view of a delivered message, which decodes nothing until it is asked. */
     public WaybillMessage received(Envelope envelope, byte[] body, int deliveryCount, Origin origin) {
         WaybillMessage message = switch (envelope.head().bodyType()) {

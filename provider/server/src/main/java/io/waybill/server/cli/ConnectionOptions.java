@@ -35,8 +35,16 @@ final class ConnectionOptions {
     @Nullable
     Path passwordFile;
 
+    private String chosenUrl(Terminal terminal) {
+        return url != null ? url : terminal.environment().getOrDefault("WAYBILL_URL", DEFAULT_URL);
+    }
+
+    boolean isEmbedded(Terminal terminal) {
+        return WaybillUrl.parse(chosenUrl(terminal)).scheme().isEmbedded();
+    }
+
     WaybillConnectionFactory factory(Terminal terminal) {
-        String chosen = url != null ? url : terminal.environment().getOrDefault("WAYBILL_URL", DEFAULT_URL);
+        String chosen = chosenUrl(terminal);
         Settings inUrl = WaybillUrl.parse(chosen).settings();
         WaybillConnectionFactory factory = new WaybillConnectionFactory(chosen);
         String name = user != null || inUrl.has(Setting.USER)

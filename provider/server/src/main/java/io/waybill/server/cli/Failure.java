@@ -54,6 +54,10 @@ final class Failure extends RuntimeException {
         return new Failure(Exit.BUG, null, "Unexpected " + thrown, thrown);
     }
 
+    Exit exit() {
+        return exit;
+    }
+
     /** Returns this failure with one more sentence, on what had been done before it. */
     Failure adding(String sentence) {
         return new Failure(exit, errorCode, getMessage() + " " + sentence, getCause());

@@ -18,6 +18,9 @@ abstract class MessageVerb extends Verb {
     /** Rejects options that do not go together, before anything is opened. */
     void check(Terminal terminal) throws IOException {}
 
+    /** Has the connection before anything else is done with it. */
+    void prepare(Connection connection) throws JMSException {}
+
     abstract Exit run(Terminal terminal, Connection connection) throws JMSException, IOException;
 
     @Override
@@ -25,6 +28,7 @@ abstract class MessageVerb extends Verb {
         check(terminal);
         try (WaybillConnectionFactory factory = connectionOptions.factory(terminal);
                 Connection connection = ConnectionOptions.connecting(terminal, factory::createConnection)) {
+            prepare(connection);
             connection.start();
             return run(terminal, connection);
         }

@@ -1,23 +1,16 @@
 package io.waybill.server.cli;
 
-import io.waybill.jms.message.WaybillObjectMessage;
-import jakarta.jms.BytesMessage;
+import io.waybill.server.transfer.PlainBody;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
-import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
-import jakarta.jms.MessageEOFException;
-import jakarta.jms.StreamMessage;
-import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Enumeration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -30,36 +23,9 @@ final class MessageView {
 
     MessageView(Message message) throws JMSException {
         this.message = message;
-        if (message instanceof TextMessage text) {
-            bodyType = "text";
-            body = text.getText();
-        } else if (message instanceof BytesMessage) {
-            bodyType = "bytes";
-            body = message.getBody(byte[].class);
-        } else if (message instanceof MapMessage) {
-            bodyType = "map";
-            body = message.getBody(Map.class);
-        } else if (message instanceof StreamMessage stream) {
-            bodyType = "stream";
-            body = values(stream);
-        } else if (message instanceof WaybillObjectMessage object) {
-            bodyType = "object";
-            body = object.serialisedBody();
-        } else {
-            bodyType = "none";
-            body = null;
-        }
-    }
-
-    private static List<@Nullable Object> values(StreamMessage stream) throws JMSException {
-        List<@Nullable Object> values = new ArrayList<>();
-        try {
-            while (true) {
-                values.add(stream.readObject());
-            }
-        } catch (MessageEOFException end) {
-            return values;
-        }
+        PlainBody plain = PlainBody.of(message);
+        bodyType = plain.type();
+        body = plain.value();
     }
 
     boolean isBinary() {
