@@ -94,15 +94,21 @@ final class Opened {
     }
 
     void close() {
-        for (AutoCloseable connection : connections) {
-            try {
-                connection.close();
-            } catch (Exception fromItsOwnListener) {
-                throw new IllegalStateRuntimeException(
-                        "A listener cannot close the factory of its own connection.",
-                        ErrorCode.ILLEGAL_STATE.name(),
-                        fromItsOwnListener);
+        try {
+            // All are asked first, so that a refusal leaves all open.
+            for (AutoCloseable connection : connections) {
+                if (connection instanceof WaybillConnection withListeners) {
+                    withListeners.checkMayClose();
+                }
             }
+            for (AutoCloseable connection : connections) {
+                connection.close();
+            }
+        } catch (Exception fromItsOwnListener) {
+            throw new IllegalStateRuntimeException(
+                    "A listener cannot close the factory of its own connection.",
+                    ErrorCode.ILLEGAL_STATE.name(),
+                    fromItsOwnListener);
         }
         synchronized (this) {
             closed = true;

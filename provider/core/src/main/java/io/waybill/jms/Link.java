@@ -191,13 +191,17 @@ final class Link {
         if (answer.isDone()) {
             return;
         }
-        boolean interrupted = Thread.interrupted();
-        try {
-            answer.get(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);
-        } catch (InterruptedException again) {
-            interrupted = true;
-        } catch (ExecutionException | TimeoutException gone) {
-            // Closed either way.
+        long endNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(CLOSE_WAIT_SECONDS);
+        boolean interrupted = false;
+        for (boolean waiting = true; waiting; ) {
+            try {
+                answer.get(endNs - System.nanoTime(), TimeUnit.NANOSECONDS);
+                waiting = false;
+            } catch (InterruptedException later) {
+                interrupted = true;
+            } catch (ExecutionException | TimeoutException gone) {
+                waiting = false;
+            }
         }
         if (interrupted) {
             Thread.currentThread().interrupt();

@@ -63,6 +63,8 @@ final class Listeners {
                 if (!mayDeliver() || !deliverNext()) {
                     line.awaitChange();
                 }
+                // The thread is ours, and an interrupt that one listener left set would fail the next message too.
+                Thread.interrupted();
             }
         } finally {
             running = false;

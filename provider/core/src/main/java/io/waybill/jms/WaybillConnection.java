@@ -273,11 +273,16 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
         sessions.forEach(session -> session.listeners().awaitIdle());
     }
 
-    @Override
-    public void close() throws JMSException {
+    /** Refuses if this thread is in a listener that closing would wait for. */
+    public void checkMayClose() throws JMSException {
         for (WaybillSession session : sessions) {
             session.checkMayClose();
         }
+    }
+
+    @Override
+    public void close() throws JMSException {
+        checkMayClose();
         if (!closing.compareAndSet(false, true)) {
             closed.join();
             return;

@@ -1,0 +1,32 @@
+package io.waybill.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class CloseWaitTest {
+    @Test
+    void anInterruptDoesNotCutShortTheWaitForAClose() throws Exception {
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        FutureTask<Boolean> closing = new FutureTask<>(() -> {
+            long startNs = System.nanoTime();
+            Link.awaitClose(answer);
+            return answer.isDone() || System.nanoTime() - startNs > TimeUnit.SECONDS.toNanos(2);
+        });
+        Thread closer = new Thread(closing);
+        closer.start();
+        for (int i = 0; i < 3; i++) {
+            await().pollInterval(Duration.ofMillis(5))
+                    .until(() -> closing.isDone()
+                            || (closer.getState() == Thread.State.TIMED_WAITING && !closer.isInterrupted()));
+            closer.interrupt();
+        }
+        answer.complete(null);
+        assertThat(closing.get()).isTrue();
+    }
+}
