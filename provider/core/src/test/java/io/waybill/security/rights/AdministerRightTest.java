@@ -7,6 +7,7 @@ import io.waybill.Msmq;
 import io.waybill.QueueInfo;
 import io.waybill.QueueSettings;
 import jakarta.jms.JMSException;
+import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,14 @@ class AdministerRightTest extends RightsFixture {
             assertDenied(() -> user.purgeQueue(Msmq.SYSTEM_DEADLETTER));
             assertThat(admin.queue(queue)).isEqualTo(before);
         }
+    }
+
+    @Test
+    void aBackupTakesTheRightOnEveryName() throws Exception {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        assertDenied(() -> admin("keeper").backup(out));
+        assertThat(out.size()).isZero();
+        assertThat(admin.backup(out)).isPositive();
     }
 
     @Test

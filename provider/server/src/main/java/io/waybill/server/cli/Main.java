@@ -45,6 +45,9 @@ public final class Main {
             DeadLetterCommands.class,
             BranchCommands.class,
             AuditCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
+            StoreCommands.class,
             UserCommands.class);
     private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 
