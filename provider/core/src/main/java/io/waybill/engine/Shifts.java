@@ -96,15 +96,17 @@ record Shifts(
             long messages = 0;
             long bytes = 0;
             for (Entry entry : slice.entries()) {
+                Runnable change;
                 try {
-                    Runnable change = plan(entry);
-                    messages++;
-                    bytes += entry.envelope().size();
-                    if (!request.selection().dryRun()) {
-                        change.run();
-                    }
+                    change = plan(entry);
                 } catch (Refusal obstacle) {
                     left.merge(obstacle.getMessage(), 1L, Long::sum);
+                    continue;
+                }
+                messages++;
+                bytes += entry.envelope().size();
+                if (!request.selection().dryRun()) {
+                    change.run();
                 }
             }
             long taken = request.step().taken() + messages;

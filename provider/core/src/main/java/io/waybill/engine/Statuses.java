@@ -152,8 +152,8 @@ record Statuses(Directory directory, Administration administration, Branches bra
                     Stall.Cause.PREPARED,
                     "Prepared XA branches hold all its messages. See whether their transaction manager is running.");
         } else if (queue.receivers.isEmpty() && census.held == census.prepared) {
-            boolean archive = queue.purpose() == QueueStatus.Purpose.DEAD_LETTERS
-                    || queue.purpose() == QueueStatus.Purpose.JOURNAL;
+            boolean archive =
+                    queue.role == MessageQueue.Role.SYSTEM || (queue.holdsDeadLetters && queue.traffic.consumed == 0);
             return archive
                     ? null
                     : new Stall(Stall.Cause.NO_CONSUMER, "It has no consumer. Start the application that reads it.");

@@ -14,9 +14,11 @@ import jakarta.jms.Session;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * An operator's work on a deep queue while another queue is in use. It prints how long each part took, and
@@ -33,6 +35,7 @@ class DeepQueueOperationsTest extends Behaviour {
     private long longestSilenceNs;
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES) // For the full size.
     void answersComeInStepsAndOtherQueuesKeepFlowing() throws Exception {
         run = new Everywhere.Run(Transport.TCP, false);
         String last = fill("deep", MESSAGES, Msmq.JOURNAL_NONE);

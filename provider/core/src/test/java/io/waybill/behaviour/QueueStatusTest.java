@@ -13,12 +13,15 @@ import io.waybill.admin.Stall;
 import io.waybill.admin.Stall.Cause;
 import io.waybill.admin.Statistics;
 import io.waybill.admin.Traffic;
+import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 
 class QueueStatusTest extends Behaviour {
     private QueueStatus status(String queue) throws JMSException {
@@ -148,5 +151,29 @@ class QueueStatusTest extends Behaviour {
                     .isGreaterThanOrEqualTo(statistics.store().longestSync());
             assertThat(statistics.store().usedBytes()).isGreaterThan(100_000);
         }
+    }
+
+    @Everywhere
+    void aDroppedListenersApplicationHearsOfItAndItsLateAcknowledgmentTakesNothing() throws Exception {
+        send("orders", "a");
+        CountDownLatch entered = new CountDownLatch(1);
+        CountDownLatch released = new CountDownLatch(1);
+        CompletableFuture<JMSException> heard = new CompletableFuture<>();
+        Connection connection = connect();
+        connection.setExceptionListener(heard::complete);
+        connection.createSession().createConsumer(queue("orders")).setMessageListener(message -> {
+            entered.countDown();
+            await(released);
+        });
+        await(entered);
+
+        admin().dropConsumer(
+                        "orders",
+                        admin().queueDetail("orders").consumers().get(0).id());
+        released.countDown();
+
+        assertThat(result(heard).getErrorCode()).isEqualTo("CONSUMER_DROPPED");
+        connection.close();
+        assertThat(only("orders").getJMSRedelivered()).isTrue();
     }
 }

@@ -317,4 +317,16 @@ class ReplayTest extends Behaviour {
         });
         assertThat(text(only("dead"))).isEqualTo("alive");
     }
+
+    @Everywhere(restarts = true)
+    void anOperatorCanWorkWhileTheDiskIsFull() throws Exception {
+        kill(3);
+        stop();
+        start("diskReserve=1000000000GiB");
+        refused("MQ_ERROR_INSUFFICIENT_RESOURCES", () -> message("more").sendTo("orders"));
+
+        assertThat(admin().statistics().store().full()).contains("diskReserve");
+        assertThat(admin().replay(DEAD_XACT.withLimit(1)).messages()).isOne();
+        assertThat(admin().discard(DEAD_XACT, NONE).messages()).isEqualTo(2);
+    }
 }

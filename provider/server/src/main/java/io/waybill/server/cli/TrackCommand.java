@@ -6,7 +6,10 @@ import io.waybill.admin.Timeline;
 import io.waybill.error.Text;
 import jakarta.jms.JMSException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -34,7 +37,8 @@ final class TrackCommand extends QueueCommands.AdminVerb {
                     Exit.NOTHING,
                     "No queue that you administer has a trace of " + Text.quote(id)
                             + ". A message that was consumed, expired or purged leaves none"
-                            + " unless an acknowledgment, a dead letter or a journal copy was asked for.");
+                            + " unless an acknowledgment, a dead letter or a journal copy was asked for. An acknowledgment alone is found only by"
+                            + " the message id.");
         }
         if (json) {
             terminal.print(Fields.lines(timeline.sightings()));
@@ -49,7 +53,9 @@ final class TrackCommand extends QueueCommands.AdminVerb {
     private static Table table(Timeline timeline) {
         Table table = new Table("TIME", "MESSAGE", "QUEUE", "WHAT");
         Set<String> sent = new HashSet<>();
-        for (Sighting sighting : timeline.sightings()) {
+        List<Sighting> bySending = new ArrayList<>(timeline.sightings());
+        bySending.sort(Comparator.comparing(Sighting::sentAt));
+        for (Sighting sighting : bySending) {
             if (!isNews(sighting) && sent.add(sighting.messageId())) {
                 table.add(Words.time(sighting.sentAt()), sighting.messageId(), sighting.destination(), "sent");
             }
