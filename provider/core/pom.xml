@@ -26,6 +26,11 @@
       <artifactId>netty-handler</artifactId>
       <version>4.2.21.Final</version>
     </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
+    </dependency>
 
     <!-- For io.waybill.narayana alone. -->
     <dependency>
@@ -82,6 +87,7 @@
                 <includes>
                   <include>com.h2database:h2</include>
                   <include>io.netty:*</include>
+                  <include>com.nimbusds:nimbus-jose-jwt</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -92,6 +98,10 @@
                 <relocation>
                   <pattern>io.netty</pattern>
                   <shadedPattern>io.waybill.shaded.io.netty</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.nimbusds</pattern>
+                  <shadedPattern>io.waybill.shaded.nimbusds</shadedPattern>
                 </relocation>
               </relocations>
               <filters>
@@ -129,6 +139,12 @@
                   <artifact>io.netty:*</artifact>
                   <includes>
                     <include>io/netty/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.nimbusds:nimbus-jose-jwt</artifact>
+                  <includes>
+                    <include>com/nimbusds/jose/**</include>
                   </includes>
                 </filter>
               </filters>

@@ -5,6 +5,7 @@ import io.waybill.admin.BranchDetail;
 import io.waybill.admin.BranchInfo;
 import io.waybill.admin.ClusterInfo;
 import io.waybill.admin.DeadLetterGroup;
+import io.waybill.admin.LinkAdmin;
 import io.waybill.admin.MessagePage;
 import io.waybill.admin.ProgressListener;
 import io.waybill.admin.QueueDetail;
@@ -152,6 +153,9 @@ public interface Admin extends AutoCloseable {
 
     /** Describes the replicated group, which has no nodes if this is a single queue manager. */
     ClusterInfo cluster() throws JMSException;
+
+    /** Returns the administration of peers, routes, distribution lists, keys and identity, over this connection. */
+    LinkAdmin links();
 
     /**
      * Makes a running node with an empty data directory a member of the group, and returns once it has the data and a

@@ -57,6 +57,15 @@ public final class Msmq {
     /** Whether the message's signature was verified. */
     public static final String AUTHENTICATED = PREFIX + "Authenticated";
 
+    /** On a route report: {@code left} or {@code entered}. */
+    public static final String REPORT_EVENT = "reportEvent";
+    /** On a route report: the queue manager that the message left or entered. */
+    public static final String REPORT_QUEUE_MANAGER = "reportQueueManager";
+    /** On a route report: the peer that the message goes to next, unless it has reached its destination. */
+    public static final String REPORT_NEXT_HOP = "reportNextHop";
+    /** On a route report: the number of the hop, from 1. */
+    public static final String REPORT_HOP_COUNT = "reportHopCount";
+
     /** No acknowledgments. */
     public static final int ACK_NONE = 0;
     /** Acknowledge arrival in the queue. */

@@ -28,6 +28,8 @@ public final class QueueSettings {
     private final int immediateDeliveries;
     private final Duration backoff;
     private final int maxWaiting;
+    private final boolean signatureRequired;
+    private final QueuePrivacy privacy;
 
     private QueueSettings(Map<String, String> given) {
         this.given = given;
@@ -40,6 +42,8 @@ public final class QueueSettings {
         immediateDeliveries = count("immediateDeliveries", "5", 1);
         backoff = SettingValues.duration("backoff", given.getOrDefault("backoff", "1s"));
         maxWaiting = count("maxWaiting", "10", 1);
+        signatureRequired = SettingValues.flag("signatureRequired", given.getOrDefault("signatureRequired", "false"));
+        privacy = SettingValues.choice("privacy", given.getOrDefault("privacy", "optional"), QueuePrivacy.class);
     }
 
     private int count(String key, String fallback, int least) {
@@ -169,6 +173,26 @@ public final class QueueSettings {
         return with("maxWaiting", value);
     }
 
+    /** Returns whether the queue takes only messages that were sent with {@link Msmq#AUTH_LEVEL}. */
+    public boolean signatureRequired() {
+        return signatureRequired;
+    }
+
+    /** Returns a copy with another {@link #signatureRequired()}. */
+    public QueueSettings withSignatureRequired(boolean value) {
+        return with("signatureRequired", value);
+    }
+
+    /** Returns whether the queue takes private messages, others, or both. */
+    public QueuePrivacy privacy() {
+        return privacy;
+    }
+
+    /** Returns a copy with another {@link #privacy()}. */
+    public QueueSettings withPrivacy(QueuePrivacy value) {
+        return with("privacy", value.name().toLowerCase(Locale.ROOT));
+    }
+
     private List<Object> effective() {
         return List.of(
                 kind,
@@ -180,7 +204,9 @@ public final class QueueSettings {
                 maxDeliveries,
                 immediateDeliveries,
                 backoff,
-                maxWaiting);
+                maxWaiting,
+                signatureRequired,
+                privacy);
     }
 
     @Override

@@ -81,6 +81,7 @@ class ArchitectureTest {
     void eachLibraryStaysInItsOwnPackage() {
         confine("io.waybill.store.h2..", "org.h2..");
         confine("io.waybill.network..", "io.netty..");
+        confine("io.waybill.security..", "com.nimbusds..");
         confine("io.waybill.narayana..", "com.arjuna..", "org.jboss..", "jakarta.transaction..");
     }
 

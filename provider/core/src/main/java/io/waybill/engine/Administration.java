@@ -22,8 +22,16 @@ final class Administration {
     private final Sweeps sweeps;
     private final Backlog backlog;
     private final Runnable recheckSenders;
+    private final Peers peers;
 
-    Administration(Catalogue catalogue, Directory directory, Sweeps sweeps, Backlog backlog, Runnable recheckSenders) {
+    Administration(
+            Catalogue catalogue,
+            Directory directory,
+            Sweeps sweeps,
+            Backlog backlog,
+            Peers peers,
+            Runnable recheckSenders) {
+        this.peers = peers;
         this.catalogue = catalogue;
         this.directory = directory;
         this.sweeps = sweeps;
@@ -50,7 +58,9 @@ final class Administration {
     /** Creates or configures a queue that the queue manager's settings declare. */
     void declare(String name, QueueSettings settings) {
         PathName path = directory.local(name);
-        MessageQueue queue = directory.find(path);
+        MessageQueue queue = path.isOutgoing()
+                ? catalogue.outgoing(path.queue().substring(PathName.OUTGOING_PREFIX.length()))
+                : directory.find(path);
         if (queue == null) {
             add(path, settings);
         } else if (!queue.settings.equals(settings)) {
@@ -138,6 +148,14 @@ final class Administration {
 
     CompletableFuture<Reply> delete(@Nullable String user, String name) {
         MessageQueue queue = changeable(user, name, "deleted");
+        Peer peer = queue.role == MessageQueue.Role.OUTGOING
+                ? peers.named(queue.name.substring(PathName.OUTGOING_PREFIX.length()))
+                : null;
+        if (peer != null && peer.isDirect()) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_SHARING_VIOLATION,
+                    Text.quote(name) + " belongs to a peer. Purge it, or remove the peer first.");
+        }
         MessageQueue journal = catalogue.named(queue.name + PathName.JOURNAL_SUFFIX);
         recheckSenders.run();
         CompletableFuture<Reply> deleted = sweeps.delete(queue);
@@ -148,7 +166,9 @@ final class Administration {
 
     private MessageQueue changeable(@Nullable String user, String name, String verb) {
         MessageQueue queue = directory.existing(user, Right.ADMINISTER, name);
-        if (queue.role == MessageQueue.Role.SYSTEM || !queue.durable) {
+        if (queue.role == MessageQueue.Role.SYSTEM
+                || !queue.durable
+                || (queue.role == MessageQueue.Role.AWAITING && queue.messages > 0)) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                     Text.quote(name) + " is the queue manager's own. It can be purged, but not " + verb + ".");

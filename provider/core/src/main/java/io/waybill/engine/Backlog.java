@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.message.Body;
 import io.waybill.message.Envelope;
+import io.waybill.message.Stamp;
 import io.waybill.selector.Selector;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Effect;
@@ -47,11 +48,21 @@ final class Backlog {
 
     /** Adds a message; {@code deliverAtMs} is 0 unless it is delayed. */
     void add(MessageQueue queue, Letter letter, long arrivedAtMs, long expiresAtMs, long deliverAtMs) {
+        int lane = deliverAtMs == 0 ? laneOf(queue, letter.envelope()) : Row.DELAYED_LANE;
+        add(queue, Row.key(lane, identity.next()), letter, arrivedAtMs, expiresAtMs, deliverAtMs);
+    }
+
+    /** Adds a message under a number that was set aside for it, which is then its key. */
+    void addAt(MessageQueue queue, long sequence, Letter letter, long expiresAtMs) {
+        add(queue, Row.key(0, sequence), letter, wall.nowMs(), expiresAtMs, 0);
+    }
+
+    private void add(
+            MessageQueue queue, long key, Letter letter, long arrivedAtMs, long expiresAtMs, long deliverAtMs) {
         Envelope envelope = letter.envelope();
-        int lane = deliverAtMs == 0 ? laneOf(envelope) : Row.DELAYED_LANE;
         Row row = new Row(
                 queue.id,
-                Row.key(lane, identity.next()),
+                key,
                 envelope,
                 queue.durable && letter.durable(),
                 letter.transactional(),
@@ -83,8 +94,9 @@ final class Backlog {
         entry.queue.traffic.removed--;
     }
 
-    private static int laneOf(Envelope envelope) {
-        return 9 - envelope.head().priority();
+    /** Between queue managers, messages keep the order in which they were sent. */
+    private static int laneOf(MessageQueue queue, Envelope envelope) {
+        return queue.isForLink() ? 0 : 9 - envelope.head().priority();
     }
 
     /** Returns whether a message that arrived now would be kept in memory. */
@@ -92,7 +104,7 @@ final class Backlog {
         List<View> views = queue.window.views;
         for (int i = 0; i < views.size(); i++) {
             View view = views.get(i);
-            if (!view.isCold(laneOf(envelope))
+            if (!view.isCold(laneOf(queue, envelope))
                     && view.bytes() < budget.of(view)
                     && view.matches(envelope, Deliveries.NONE)) {
                 return true;
@@ -205,6 +217,23 @@ final class Backlog {
         entry.deliveries = deliveries;
         if (entry.row.durable()) {
             effects.add(new Effect.SetDeliveries(entry.queue.id, entry.key, deliveries, true));
+        }
+    }
+
+    /** Changes the stamp of a row, whether it is in memory or has just been read. */
+    void restamp(Entry entry, Stamp stamp) {
+        boolean ready = entry.state == Entry.State.READY;
+        if (ready) {
+            loosen(entry);
+        }
+        entry.row = entry.row.withEnvelope(entry.envelope().withStamp(stamp));
+        if (entry.inStore) {
+            effects.add(new Effect.PutRow(entry.row));
+        }
+        if (ready) {
+            makeReady(entry);
+        } else if (!entry.queue.window.holds(entry.key)) {
+            noteCold(entry.queue, entry.row, entry.deliveries);
         }
     }
 

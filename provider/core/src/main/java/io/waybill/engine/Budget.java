@@ -60,7 +60,7 @@ final class Budget {
 
     /** Returns how many bytes of ready messages a view may keep. */
     long of(View view) {
-        boolean consumed = !view.receivers.isEmpty();
+        boolean consumed = view.isConsumed();
         long generous = Math.min(consumed ? CONSUMED_VIEW_BYTES : IDLE_VIEW_BYTES, limit / 4);
         if (!isTight()) {
             return generous;

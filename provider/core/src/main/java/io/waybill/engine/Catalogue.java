@@ -89,8 +89,20 @@ final class Catalogue {
 
     /** Returns a system queue or a journal, which is created when first needed. */
     MessageQueue system(String name) {
+        return provided(name, MessageQueue.Role.SYSTEM);
+    }
+
+    MessageQueue outgoing(String peer) {
+        return provided(PathName.OUTGOING_PREFIX + peer, MessageQueue.Role.OUTGOING);
+    }
+
+    MessageQueue awaiting(String destination) {
+        return provided(PathName.AWAITING_PREFIX + destination, MessageQueue.Role.AWAITING);
+    }
+
+    private MessageQueue provided(String name, MessageQueue.Role role) {
         MessageQueue queue = byName.get(name);
-        return queue != null ? queue : create(name, MessageQueue.Role.SYSTEM, QueueSettings.DEFAULTS);
+        return queue != null ? queue : create(name, role, QueueSettings.DEFAULTS);
     }
 
     MessageQueue journalOf(MessageQueue queue) {

@@ -68,7 +68,9 @@ final class DeadLetters {
                 put(fate, systemQueue(letter));
             }
         } else if (letter.requests().asksForDeadLetter()) {
-            String chosen = letter.requests().deadLetterQueue();
+            // The sender's own queue is at its own queue manager.
+            String chosen =
+                    letter.envelope().isForeign() ? null : letter.requests().deadLetterQueue();
             put(fate, chosen == null ? systemQueue(letter) : sendersQueue(letter, chosen));
         } else if (letter.envelope().head().persistent() && isKeptUnasked(fate)) {
             keep(fate);
@@ -83,7 +85,9 @@ final class DeadLetters {
         if (fate.isTimeout()) {
             return from != null && from.settings.deadLetterExpired();
         }
-        return fate.outcome() != MessageClass.NACK_Q_PURGED && fate.outcome() != MessageClass.NACK_Q_DELETED;
+        return fate.outcome() != MessageClass.NACK_PURGED
+                && fate.outcome() != MessageClass.NACK_Q_PURGED
+                && fate.outcome() != MessageClass.NACK_Q_DELETED;
     }
 
     /** Keeps a dead letter that the sender did not ask for. */
@@ -108,6 +112,9 @@ final class DeadLetters {
                     Directory.writable(directory.existing(letter.envelope().sender(), Right.SEND, name));
             if (!queue.settings.kind().accepts(true)) {
                 throw new Refusal(ErrorCode.MQ_ERROR_TRANSACTION_USAGE, "It is non-transactional.");
+            }
+            if (queue.settings.signatureRequired() || !queue.settings.privacy().accepts(false)) {
+                throw new Refusal(ErrorCode.MQ_ERROR_ACCESS_DENIED, "It requires signed or encrypted messages.");
             }
             return withRoom(queue, letter);
         } catch (Refusal obstacle) {

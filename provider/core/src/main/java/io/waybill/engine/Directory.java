@@ -12,9 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names that clients use into queues, under their rights, and creates queues on first use. */
@@ -23,24 +21,33 @@ final class Directory {
     private final Rights rights;
     private final String ownName;
     private final boolean autoCreate;
-    private final Map<String, List<String>> lists = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Peers peers;
+    private final DistributionLists lists;
 
-    Directory(Catalogue catalogue, Rights rights, Settings settings) {
+    Directory(Catalogue catalogue, Rights rights, Peers peers, DistributionLists lists, Settings settings) {
         this.catalogue = catalogue;
         this.rights = rights;
         this.ownName = settings.get(Setting.NAME);
         this.autoCreate = settings.get(Setting.AUTO_CREATE);
-        lists.putAll(settings.members(Setting.DISTRIBUTION_LIST));
+        this.peers = peers;
+        this.lists = lists;
     }
 
     boolean allows(@Nullable String user, Right right, String name) {
         // A temporary destination's name cannot be guessed: whoever was told it may send to it.
         return (right != Right.ADMINISTER && right != Right.CONNECTOR && name.startsWith(PathName.TEMPORARY_PREFIX))
-                || rights.allow(user, right, name);
+                || rights.allow(user, right, name)
+                || rights.allowRoles(peers.rolesOf(user), right, name);
     }
 
     void require(@Nullable String user, Right right, String name) {
         require(user, right, name, name);
+    }
+
+    void require(@Nullable String user, Right right, Remote remote) {
+        if (!remote.isTemporary() || right == Right.CONNECTOR) {
+            require(user, right, remote.rightName());
+        }
     }
 
     /** The refusal repeats the client's spelling, so that it does not give away the name of a queue. */
@@ -67,7 +74,7 @@ final class Directory {
                     ErrorCode.MQ_ERROR_MACHINE_NOT_FOUND,
                     Text.quote(name) + " is on the queue manager " + Text.quote(machine) + ", which is not this one"
                             + (ownName.isEmpty() ? "" : " (" + Text.quote(ownName) + ")")
-                            + ". Use the plain name for a local queue.");
+                            + ". A queue of another queue manager can only be sent to.");
         }
         return path;
     }
@@ -138,6 +145,65 @@ final class Directory {
         return writable(use(user, Right.SEND, name));
     }
 
+    /** Returns the queue for a forwarded message. One that is missing is not found, whoever may not create it. */
+    MessageQueue forForwarded(@Nullable String sender, String name) {
+        return resolve(
+                sender,
+                Right.SEND,
+                name,
+                autoCreate
+                        && (catalogue.named(name) != null
+                                || allows(sender, Right.CREATE, local(name).queue())));
+    }
+
+    /** Returns the queue of another queue manager that a name stands for, or null if it is a local one. */
+    @Nullable
+    Remote remote(String name) {
+        PathName path = catalogue.named(name) != null ? null : PathName.parse(name);
+        String machine = path == null ? null : path.machine();
+        if (path == null || machine == null || machine.equalsIgnoreCase(ownName)) {
+            return null;
+        }
+        if (path.kind() != PathName.Kind.PLAIN && !path.queue().startsWith(PathName.TEMPORARY_PREFIX)) {
+            throw notWritable(name);
+        }
+        return Remote.of(peers.canonical(machine), path);
+    }
+
+    /** Returns whether a send to this name would go, at least in part, to another queue manager. */
+    boolean leaves(String name) {
+        try {
+            return catalogue.named(name) == null
+                    && (PathName.isList(name) ? members(name) : List.of(name))
+                            .stream().anyMatch(member -> remote(member) != null);
+        } catch (Refusal illegal) {
+            return false;
+        }
+    }
+
+    /** Returns the outgoing queue that leads to a remote one. */
+    Parcel.Placement way(Remote remote) {
+        String hop = peers.nextHop(remote.manager());
+        if (hop == null) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_MACHINE_NOT_FOUND,
+                    "There is no peer or route for the queue manager " + Text.quote(remote.manager()) + " of "
+                            + Text.quote(remote.formatName())
+                            + ". Add one with 'peer set', or use the plain name for a local queue.");
+        }
+        return new Parcel.Placement(catalogue.outgoing(hop), null, remote);
+    }
+
+    /** Returns where a user's message for one queue, local or remote, goes first. */
+    Parcel.Placement placement(@Nullable String user, String name) {
+        Remote remote = remote(name);
+        if (remote == null) {
+            return new Parcel.Placement(target(user, name), null, null);
+        }
+        require(user, Right.SEND, remote);
+        return way(remote);
+    }
+
     /** Returns the queue that an operator's setting names, and creates it if need be. */
     MessageQueue operatorsTarget(String name) {
         PathName path = local(name);
@@ -151,22 +217,26 @@ final class Directory {
     }
 
     static MessageQueue writable(MessageQueue queue) {
-        if (queue.role == MessageQueue.Role.SYSTEM || queue.role == MessageQueue.Role.SUBSCRIPTION) {
-            throw new Refusal(
-                    ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
-                    "Only the queue manager writes to " + Text.quote(queue.name) + ". It cannot be sent to.");
+        if (queue.role != MessageQueue.Role.APPLICATION && queue.role != MessageQueue.Role.TEMPORARY) {
+            throw notWritable(queue.name);
         }
         return queue;
     }
 
+    private static Refusal notWritable(String name) {
+        return new Refusal(
+                ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
+                "Only the queue manager writes to " + Text.quote(name) + ". It cannot be sent to.");
+    }
+
     /** Returns each queue that a destination's name stands for, once. */
-    List<MessageQueue> targets(@Nullable String user, String name) {
+    List<Parcel.Placement> targets(@Nullable String user, String name) {
         if (catalogue.named(name) != null || !PathName.isList(name)) {
-            return List.of(target(user, name));
+            return List.of(placement(user, name));
         }
-        Set<MessageQueue> targets = new LinkedHashSet<>();
+        Set<Parcel.Placement> targets = new LinkedHashSet<>();
         for (String member : members(name)) {
-            targets.add(target(user, member));
+            targets.add(placement(user, member));
         }
         return List.copyOf(targets);
     }
@@ -175,12 +245,12 @@ final class Directory {
         List<String> members = new ArrayList<>();
         for (String item : name.split(",", -1)) {
             String list = PathName.distributionList(item.strip());
-            List<String> listed = list == null ? List.of(item.strip()) : lists.getOrDefault(list, List.of());
+            List<String> listed = list == null ? List.of(item.strip()) : lists.members(list);
             if (listed.isEmpty()) {
                 throw new Refusal(
                         ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND,
                         "There is no distribution list " + Text.quote(item)
-                                + ". Define it with the setting 'list.NAME'.");
+                                + ". Define it with 'list set', or with the setting 'list.NAME'.");
             }
             members.addAll(listed);
         }

@@ -50,6 +50,10 @@ final class Dispatch {
                 answerHopelessPolls(queue);
             }
         }
+        Runnable forwarder = queue.window.whole.forwarder;
+        if (forwarder != null) {
+            forwarder.run();
+        }
         recalls.afterDispatch(queue);
     }
 
@@ -146,11 +150,12 @@ final class Dispatch {
                 && view.bytes() < Math.min(READ_AHEAD_BYTES, budget.of(view) / 2);
     }
 
-    private void load(MessageQueue queue, View view) {
+    /** Reads the view's next cold rows. */
+    void load(MessageQueue queue, View view) {
         view.loading = true;
         reads.scan(
                 () -> {
-                    view.loading = !view.receivers.isEmpty();
+                    view.loading = view.isConsumed();
                     long maxBytes = Math.max(1, Math.min(PAGE_BYTES, budget.of(view) / 2));
                     return view.loading ? view.beginRead(queue.id, PAGE_ROWS, maxBytes) : null;
                 },

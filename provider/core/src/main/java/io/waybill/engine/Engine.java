@@ -8,6 +8,8 @@ import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Switchboard;
+import io.waybill.security.Rights;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import io.waybill.store.Deliveries;
@@ -43,6 +45,7 @@ public final class Engine {
     private final Expiry expiry;
     private final Clients clients;
     private final Answers answers;
+    private final Links links;
     private final ClusterControls cluster;
     private final List<CompletableFuture<Void>> awaitingTimers = new ArrayList<>();
     private long durableCountAtLastTask;
@@ -83,7 +86,16 @@ public final class Engine {
 
     /** Refuses a declared queue that could not be created. It needs no store, so it can come before one is opened. */
     public static void checkDeclared(Map<String, QueueSettings> declared) {
-        declared.forEach((name, settings) -> Administration.check(PathName.parse(name), settings));
+        declared.forEach((name, settings) -> {
+            if (!PathName.parse(name).isOutgoing()) {
+                Administration.check(PathName.parse(name), settings);
+            }
+        });
+    }
+
+    /** Refuses the settings of peers and links that are of no use, with {@link IllegalArgumentException}. */
+    public static void checkLinks(Settings settings, Rights rights) {
+        Peers.checkDeclared(settings, rights);
     }
 
     public Engine(Surroundings outside, Settings settings, Map<String, QueueSettings> declared) {
@@ -97,16 +109,21 @@ public final class Engine {
         Bodies bodies = new Bodies(effects, identity);
         Topics topics = new Topics();
         catalogue = new Catalogue(effects, identity, topics, recovered);
-        Directory directory = new Directory(catalogue, outside.rights(), settings);
+        Peers peers = new Peers(effects, recovered, outside.rights(), settings);
+        DistributionLists lists = new DistributionLists(effects, recovered, settings);
+        KeyRing keys = new KeyRing(effects, recovered, settings);
+        Directory directory = new Directory(catalogue, outside.rights(), peers, lists, settings);
         Deadlines deadlines = new Deadlines(wall);
         budget = new Budget(settings.get(Setting.MEMORY_LIMIT) / 2, catalogue::size);
         backlog = new Backlog(effects, identity, bodies, reads, deadlines, budget, wall);
 
         MessageIds ids = new MessageIds(outside.random().get());
-        Acknowledgments acknowledgments = new Acknowledgments(backlog, catalogue, directory, identity, wall, ids);
+        Departures departures = new Departures(peers, catalogue, backlog, identity, wall, settings);
+        Notices notices = new Notices(peers, catalogue, directory, backlog, departures, identity, wall, ids);
+        Acknowledgments acknowledgments = new Acknowledgments(notices);
         DeadLetters deadLetters = new DeadLetters(backlog, catalogue, directory, uptime);
-        Fates fates = new Fates(backlog, catalogue, acknowledgments, deadLetters);
-        Offers offers = new Offers(backlog, fates, wall);
+        Fates fates = new Fates(backlog, catalogue, acknowledgments, deadLetters, notices, departures);
+        Offers offers = new Offers(backlog, fates, wall, identity);
         Recalls recalls = new Recalls(uptime);
         dispatch = new Dispatch(backlog, offers, recalls, reads, budget, effects, wall, uptime);
         pacing = new Pacing(budget, uptime);
@@ -118,13 +135,13 @@ public final class Engine {
         Temporaries temporaries = new Temporaries(catalogue, topics, sweeps);
         Subscriptions subscriptions = new Subscriptions(catalogue, directory, temporaries, sweeps);
         Receivers receivers = new Receivers(directory, subscriptions, temporaries, backlog, offers, budget, uptime);
-        Router router = new Router(directory, topics, temporaries, backlog, bodies, fates);
+        Router router = new Router(directory, topics, temporaries, backlog, bodies, fates, departures, peers);
         Transactions transactions = new Transactions(router, fates, offers, bodies, budget, wall, settings);
         PreparedRecords records = new PreparedRecords(effects, catalogue, backlog, bodies, router);
         Branches branches =
                 new Branches(transactions, records, new Heuristics(effects, recovered), directory, wall, settings);
         long maxMessageSize = settings.get(Setting.MAX_MESSAGE_SIZE);
-        Intake intake = new Intake(store, bodies, directory, acknowledgments, deadLetters, identity, maxMessageSize);
+        Intake intake = new Intake(store, bodies, directory, notices, keys, deadLetters, identity, maxMessageSize);
         Sends sends = new Sends(intake, router, transactions, temporaries, pacing, bodies, fates, wall);
         Ledgers ledgers = new Ledgers(
                 effects,
@@ -134,7 +151,33 @@ public final class Engine {
         clients = new Clients(effects, ledgers, receivers, transactions, branches, temporaries, intake);
         Pages pages = new Pages(backlog, reads, offers);
         Browsing browsing = new Browsing(receivers, pages, recalls, offers, reads, effects);
-        Administration administration = new Administration(catalogue, directory, sweeps, backlog, clients::recheckAll);
+        Administration administration =
+                new Administration(catalogue, directory, sweeps, backlog, peers, clients::recheckAll);
+        Arrivals arrivals = new Arrivals(peers, directory, router, fates, notices, bodies, wall, settings);
+        FinalWords words = new FinalWords(catalogue, directory, backlog, fates, reads);
+        links = new Links(
+                new Forwarding(
+                        peers,
+                        keys,
+                        identity,
+                        catalogue,
+                        backlog,
+                        offers,
+                        fates,
+                        dispatch,
+                        arrivals,
+                        words,
+                        transactions,
+                        bodies,
+                        budget,
+                        reads,
+                        effects,
+                        store,
+                        wall,
+                        uptime),
+                outside,
+                recovered,
+                settings);
         cluster = new ClusterControls(effects, outside.owner());
         Operations operations = new Operations(
                 effects,
@@ -169,6 +212,7 @@ public final class Engine {
                         deadLetters.kept,
                         reads,
                         wall),
+                new LinkOperations(links, lists, sweeps, clients::recheckAll),
                 cluster);
         Desk desk = new Desk(
                 clients,
@@ -214,6 +258,11 @@ public final class Engine {
 
     public UUID guid() {
         return identity.guid();
+    }
+
+    /** Returns where other queue managers meet this one. */
+    public Switchboard switchboard() {
+        return links;
     }
 
     /** Makes the way in for a connection. This alone is safe on any thread. */
@@ -266,6 +315,9 @@ public final class Engine {
         if (stopped != null) {
             return Long.MAX_VALUE;
         }
+        while (links.transmit()) {
+            endTask();
+        }
         if (!awaitingTimers.isEmpty() && wall.nextAtMs() > wall.nowMs() && !expiry.isReading()) {
             List<CompletableFuture<Void>> waiting = List.copyOf(awaitingTimers);
             awaitingTimers.clear();
@@ -290,6 +342,7 @@ public final class Engine {
     /** Takes no more requests. Once all that was decided is durable and answered, runs {@code then}. */
     public void finish(Refusal why, Runnable then) {
         stopped = why;
+        links.stop(why);
         effects.submit();
         effects.whenStored(then);
     }
@@ -298,6 +351,7 @@ public final class Engine {
     public void halt(Refusal why) {
         stopped = why;
         effects.abandon();
+        links.stop(why);
         clients.loseAll(why);
     }
 }

@@ -44,6 +44,11 @@ final class Expiry {
         for (int count = 0; count < SLICE && (entry = deadlines.takeDue(nowMs)) != null; count++) {
             if (entry.state != Entry.State.HELD) {
                 offers.offer(entry);
+            } else if (entry.queue.role == MessageQueue.Role.OUTGOING) {
+                // A link that has stalled must not keep the sender from hearing, though it hears only a doubt.
+                if (!offers.discardIfOver(entry)) {
+                    deadlines.set(entry, entry.row.expiresAtMs());
+                }
             } else if (entry.holder != null && entry.holder.isAhead(entry)) {
                 entry.holder.recall();
             }

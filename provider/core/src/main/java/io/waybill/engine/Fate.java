@@ -4,6 +4,7 @@ import io.waybill.MessageClass;
 import io.waybill.message.Address;
 import io.waybill.message.Headers;
 import io.waybill.message.Stamp;
+import io.waybill.message.Transit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +12,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param queue the queue that it was in or on its way to, or null if there is none
  * @param reason a sentence for a person
+ * @param inDoubt whether the message may yet arrive, or have been received
  */
-record Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, String reason) {
+record Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, String reason, boolean inDoubt) {
+
+    /** A transactional message's timeout on the way proves nothing in MSMQ, so readers are told the same here. */
+    Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, String reason) {
+        this(
+                letter,
+                queue,
+                outcome,
+                reason,
+                outcome == MessageClass.NACK_REACH_QUEUE_TIMEOUT && letter.transactional());
+    }
+
+    /** Returns whether a queue manager that refuses a message for this reason must store nothing of it. */
+    static boolean isRefusal(MessageClass outcome) {
+        return switch (outcome) {
+            case NACK_ACCESS_DENIED, NACK_BAD_SIGNATURE, NACK_BAD_ENCRYPTION, NACK_UNSUPPORTED_CRYPTO_PROVIDER -> true;
+            default -> false;
+        };
+    }
+
     Headers headers() {
         return letter.envelope().head().headers();
     }
@@ -20,18 +41,19 @@ record Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, S
     /** Returns where this copy was going: its own queue if the sender named several. */
     Address destination() {
         Address written = headers().destination();
-        return queue != null && !written.isTopic() && PathName.isList(written.name())
-                ? Address.queue(queue.name)
-                : written;
-    }
-
-    /** A transactional message's timeout on the way proves nothing in MSMQ, so readers are told the same here. */
-    boolean inDoubt() {
-        return outcome == MessageClass.NACK_REACH_QUEUE_TIMEOUT && letter.transactional();
+        if (written.isTopic() || !PathName.isList(written.name())) {
+            return written;
+        }
+        Transit transit = letter.envelope().transit();
+        return transit != null
+                ? Address.queue(Remote.of(transit).formatName())
+                : queue != null ? Address.queue(queue.name) : written;
     }
 
     boolean isTimeout() {
-        return outcome == MessageClass.NACK_REACH_QUEUE_TIMEOUT || outcome == MessageClass.NACK_RECEIVE_TIMEOUT;
+        return outcome == MessageClass.NACK_REACH_QUEUE_TIMEOUT
+                || outcome == MessageClass.NACK_RECEIVE_TIMEOUT
+                || outcome == MessageClass.NACK_RECEIVE_TIMEOUT_AT_SENDER;
     }
 
     /** Returns the stamp of the message's acknowledgment, or if {@code spent}, of its dead letter or journal copy. */
@@ -42,7 +64,7 @@ record Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, S
         return new Stamp(
                 messageClass,
                 spent,
-                inDoubt(),
+                inDoubt,
                 messageClass == MessageClass.NORMAL ? null : reason,
                 first == null ? destination().name() : first,
                 headers().destination().name(),

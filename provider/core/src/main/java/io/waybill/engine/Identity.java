@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
+import io.waybill.protocol.LinkFrame;
 import io.waybill.store.Effect;
 import io.waybill.store.Recovered;
 import java.util.UUID;
@@ -13,7 +14,11 @@ final class Identity {
     private static final long BLOCK = 1 << 24;
 
     private final Effects effects;
-    private final UUID guid;
+    private UUID guid;
+    private UUID formerGuid = LinkFrame.Standing.NOBODY;
+    /** The first number that was given out under the present GUID. */
+    private long resetAt;
+
     private long next = 1;
     private long reserved;
 
@@ -26,6 +31,10 @@ final class Identity {
             Decoder in = new Decoder(record);
             guid = in.getUuid();
             next = in.getVarLong();
+            if (in.remaining() > 0) {
+                formerGuid = in.getUuid();
+                resetAt = in.getVarLong();
+            }
         }
         reserve();
     }
@@ -45,6 +54,18 @@ final class Identity {
         return guid;
     }
 
+    void reset(UUID newGuid) {
+        formerGuid = guid;
+        guid = newGuid;
+        resetAt = next;
+        reserve();
+    }
+
+    /** Returns up to which of our numbers a peer has messages, if it has taken up to {@code received} from {@code sender}. */
+    long inherited(UUID sender, long received) {
+        return resetAt != 0 && sender.equals(formerGuid) ? Math.min(received, resetAt - 1) : 0;
+    }
+
     long next() {
         if (next == reserved) {
             reserve();
@@ -54,7 +75,8 @@ final class Identity {
 
     private void reserve() {
         reserved = next + BLOCK;
+        Encoder out = new Encoder(32).putUuid(guid).putVarLong(reserved);
         effects.add(new Effect.SetRecord(
-                KEY, new Encoder(32).putUuid(guid).putVarLong(reserved).toByteArray()));
+                KEY, (resetAt == 0 ? out : out.putUuid(formerGuid).putVarLong(resetAt)).toByteArray()));
     }
 }

@@ -22,7 +22,8 @@ final class Intake {
     private final Store store;
     private final Bodies bodies;
     private final Directory directory;
-    private final Acknowledgments acknowledgments;
+    private final Notices notices;
+    private final KeyRing keys;
     private final DeadLetters deadLetters;
     private final Identity identity;
     private final long maxMessageSize;
@@ -31,14 +32,16 @@ final class Intake {
             Store store,
             Bodies bodies,
             Directory directory,
-            Acknowledgments acknowledgments,
+            Notices notices,
+            KeyRing keys,
             DeadLetters deadLetters,
             Identity identity,
             long maxMessageSize) {
         this.store = store;
         this.bodies = bodies;
         this.directory = directory;
-        this.acknowledgments = acknowledgments;
+        this.notices = notices;
+        this.keys = keys;
         this.deadLetters = deadLetters;
         this.identity = identity;
         this.maxMessageSize = maxMessageSize;
@@ -85,7 +88,11 @@ final class Intake {
                 ? null
                 : new Stamp(requests.connectorClass(), false, false, null, null, requests.responseFormatName(), null);
         Envelope envelope = new Envelope(send.head(), body(session, send), stamp, session.user(), identity.guid());
-        return new Parcel(send.address(), Letter.of(envelope, transactional), nowMs, session.client.origin);
+        boolean durable = send.head().isDurable(transactional)
+                || (transactional
+                        && !send.address().isTopic()
+                        && directory.leaves(send.address().name()));
+        return new Parcel(send.address(), new Letter(envelope, transactional, durable), nowMs, session.client.origin);
     }
 
     /** Gives an imported message its age and its stamp. Only a connector may choose a message's class. */
@@ -120,7 +127,7 @@ final class Intake {
         ClientSession.Staging staging = session.staging;
         if (staging == null
                 || staging.length() != send.bodyLength()
-                || staging.durable() != send.head().isDurable(send.unit() != Request.Unit.NONE)) {
+                || staging.durable() != (send.head().persistent() || send.unit() != Request.Unit.NONE)) {
             throw interrupted();
         }
         session.staging = null;
@@ -135,7 +142,15 @@ final class Intake {
         deadLetters.checkRequest(requests, letter.transactional());
         String adminQueue = requests.adminQueue();
         if (adminQueue != null) {
-            acknowledgments.adminQueue(client.user, adminQueue);
+            notices.adminQueue(client.user, adminQueue);
+        }
+        if (requests.authLevel() != 0
+                && keys.all().isEmpty()
+                && !parcel.address().isTopic()
+                && directory.leaves(parcel.address().name())) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_NO_INTERNAL_USER_CERT,
+                    "The queue manager has no key to sign with. Make one with 'key create'.");
         }
         if (store.full() == null) {
             client.bytesPastFull = 0;
@@ -148,7 +163,7 @@ final class Intake {
         }
     }
 
-    void checkConnector(Parcel parcel, List<MessageQueue> queues) {
+    void checkConnector(Parcel parcel, List<Parcel.Placement> queues) {
         if (parcel.letter().requests().connectorType() == null) {
             return;
         }
@@ -156,7 +171,12 @@ final class Intake {
         if (parcel.address().isTopic()) {
             directory.require(user, Right.CONNECTOR, parcel.address().name());
         } else {
-            queues.forEach(queue -> directory.require(user, Right.CONNECTOR, queue.name));
+            queues.forEach(placement -> directory.require(
+                    user,
+                    Right.CONNECTOR,
+                    placement.remote() == null
+                            ? placement.queue().name
+                            : placement.remote().rightName()));
         }
     }
 

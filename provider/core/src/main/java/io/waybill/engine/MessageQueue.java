@@ -1,10 +1,13 @@
 package io.waybill.engine;
 
+import io.waybill.MessageClass;
 import io.waybill.QueueInfo;
+import io.waybill.QueuePrivacy;
 import io.waybill.QueueSettings;
 import io.waybill.admin.QueueStatus;
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
+import io.waybill.message.Envelope;
 import io.waybill.store.Row;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +21,11 @@ final class MessageQueue {
         /** A system queue or a journal: only the queue manager writes to it. */
         SYSTEM,
         SUBSCRIPTION,
-        TEMPORARY
+        TEMPORARY,
+        /** Holds what waits to go down one link. */
+        OUTGOING,
+        /** Holds copies of what has gone to one queue manager, until the final word on each. */
+        AWAITING
     }
 
     private static final List<Role> ROLES = List.of(Role.values());
@@ -49,6 +56,9 @@ final class MessageQueue {
     int sweeps;
 
     boolean deleted;
+
+    /** The rows of an outgoing queue up to this sequence number may have reached the peer. */
+    long transmitted;
     /** How many messages are backing off, or being tried again after it. */
     int troubled;
 
@@ -73,8 +83,38 @@ final class MessageQueue {
                 && (settings.maxBytes() == 0 || bytes + reservedBytes + size <= settings.maxBytes());
     }
 
-    boolean hasQuota() {
-        return settings.maxMessages() != 0 || settings.maxBytes() != 0;
+    boolean isForLink() {
+        return role == Role.OUTGOING || role == Role.AWAITING;
+    }
+
+    /** Returns why a message cannot enter now, or null if it can. */
+    @Nullable
+    MessageClass obstacle(Letter letter) {
+        Envelope envelope = letter.envelope();
+        if (role == Role.OUTGOING) {
+            boolean isWord = envelope.transit() != null && envelope.transit().isFinalWord();
+            return isWord || hasRoomFor(envelope.size()) ? null : MessageClass.NACK_Q_EXCEED_QUOTA;
+        }
+        if (settings.signatureRequired() && envelope.head().requests().authLevel() == 0) {
+            return MessageClass.NACK_BAD_SIGNATURE;
+        } else if (settings.privacy() != QueuePrivacy.OPTIONAL
+                && !settings.privacy().accepts(envelope.head().requests().privLevel() != 0)) {
+            return MessageClass.NACK_BAD_ENCRYPTION;
+        } else if (!settings.kind().accepts(letter.transactional())) {
+            return letter.transactional()
+                    ? MessageClass.NACK_NOT_TRANSACTIONAL_Q
+                    : MessageClass.NACK_NOT_TRANSACTIONAL_MSG;
+        }
+        return hasRoomFor(envelope.size()) ? null : MessageClass.NACK_Q_EXCEED_QUOTA;
+    }
+
+    /** Returns whether each message that is not transactional, signed or private can enter. */
+    boolean takesAnyPlainMessage() {
+        return settings.maxMessages() == 0
+                && settings.maxBytes() == 0
+                && settings.kind().accepts(false)
+                && !settings.signatureRequired()
+                && settings.privacy().accepts(false);
     }
 
     /** Reserves room for one message, or with a negative {@code sign} gives it back. */
@@ -99,6 +139,8 @@ final class MessageQueue {
                     : QueueStatus.Purpose.DEAD_LETTERS;
         } else if (role == Role.SUBSCRIPTION) {
             return QueueStatus.Purpose.SUBSCRIPTION;
+        } else if (isForLink()) {
+            return QueueStatus.Purpose.OUTGOING;
         }
         return holdsDeadLetters ? QueueStatus.Purpose.DEAD_LETTERS : QueueStatus.Purpose.APPLICATION;
     }

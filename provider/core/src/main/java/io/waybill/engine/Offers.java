@@ -13,8 +13,10 @@ final class Offers {
     private final Backlog backlog;
     private final Fates fates;
     private final Timers wall;
+    private final Identity identity;
 
-    Offers(Backlog backlog, Fates fates, Timers wall) {
+    Offers(Backlog backlog, Fates fates, Timers wall, Identity identity) {
+        this.identity = identity;
         this.backlog = backlog;
         this.fates = fates;
         this.wall = wall;
@@ -47,6 +49,11 @@ final class Offers {
                     entry,
                     MessageClass.NACK_RECEIVE_TIMEOUT,
                     "The time to live ended before the message was received.");
+        } else if (queue.role == MessageQueue.Role.OUTGOING && isDisowned(entry.row)) {
+            fates.discard(
+                    entry,
+                    MessageClass.NACK_SOURCE_COMPUTER_GUID_CHANGED,
+                    "The queue manager got a new GUID while the message waited to leave. Sending it could duplicate it.");
         } else if (limit != 0 && entry.deliveries.charged() >= limit) {
             fates.discard(
                     entry,
@@ -56,6 +63,12 @@ final class Offers {
             return false;
         }
         return true;
+    }
+
+    private boolean isDisowned(Row row) {
+        return row.transactional()
+                && !row.envelope().isForeign()
+                && !row.envelope().source().equals(identity.guid());
     }
 
     boolean isExpired(Row row) {

@@ -25,6 +25,7 @@ record Operations(
         Shifts shifts,
         Branches branches,
         Vitals vitals,
+        LinkOperations links,
         ClusterControls cluster) {
 
     /** Begins an operator's request. Returns null for any other. */
@@ -80,6 +81,9 @@ record Operations(
                 || operation instanceof Operation.EndBackup) {
             requireEverything(user);
             return backups.carryOut(session.client, operation);
+        } else if (operation instanceof Operation.OnLinks<?> onLinks) {
+            requireEverything(user);
+            return completedFuture(links.carryOut(onLinks));
         } else if (operation instanceof Operation.Shift shift) {
             return shifts.step(user, shift);
         } else if (operation instanceof Operation.DropConsumer drop) {

@@ -14,21 +14,22 @@ final class Pacing {
 
     private final Budget budget;
     private final Timers uptime;
-    private List<MessageQueue> lastSentTo = List.of();
+    private List<Parcel.Placement> lastSentTo = List.of();
 
     Pacing(Budget budget, Timers uptime) {
         this.budget = budget;
         this.uptime = uptime;
     }
 
-    void noteSentTo(List<MessageQueue> queues) {
+    void noteSentTo(List<Parcel.Placement> queues) {
         lastSentTo = queues;
     }
 
     /** Returns the delayed answer to the streamed send that has just been carried out, or null for no delay. */
     @Nullable
     CompletableFuture<Reply> pause() {
-        for (MessageQueue queue : lastSentTo) {
+        for (Parcel.Placement placement : lastSentTo) {
+            MessageQueue queue = placement.queue();
             if (isBehind(queue, 3)) {
                 CompletableFuture<Reply> resumed = new CompletableFuture<>();
                 queue.attention.pacedSenders.add(resumed);

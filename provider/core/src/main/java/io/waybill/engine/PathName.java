@@ -5,8 +5,11 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
 import io.waybill.message.Address;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +24,15 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
     static final String TEMPORARY_PREFIX = Address.TEMPORARY_PREFIX;
     static final String SUBSCRIPTION_PREFIX = "SUBSCRIPTION$;";
     static final String SHARED_PREFIX = "SUBSCRIBERS$;";
+    static final String OUTGOING_PREFIX = "OUTGOING$;";
+    static final String AWAITING_PREFIX = "AWAITING$;";
     static final List<String> SYSTEM_QUEUES =
             List.of(Msmq.SYSTEM_DEADLETTER, Msmq.SYSTEM_DEADXACT, Msmq.SYSTEM_JOURNAL);
     private static final String LIST_PREFIX = "DL=";
 
     /** The journal of a queue with one of these names would have the name of something else. */
     private static final List<String> OWN_PREFIXES =
-            List.of("SYSTEM$;", TEMPORARY_PREFIX, SUBSCRIPTION_PREFIX, SHARED_PREFIX);
+            List.of("SYSTEM$;", TEMPORARY_PREFIX, SUBSCRIPTION_PREFIX, SHARED_PREFIX, OUTGOING_PREFIX, AWAITING_PREFIX);
 
     /** What a name refers to. */
     enum Kind {
@@ -36,6 +41,10 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
         JOURNAL,
         /** A name that the provider made, which stands as it is. */
         PROVIDED
+    }
+
+    boolean isOutgoing() {
+        return queue.startsWith(OUTGOING_PREFIX);
     }
 
     /** Returns whether a destination's name stands for several queues. */
@@ -51,6 +60,14 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
     static PathName parse(String text) {
         if (text.startsWith(TEMPORARY_PREFIX) || text.startsWith(SUBSCRIPTION_PREFIX)) {
             return new PathName(null, text, Kind.PROVIDED, false);
+        }
+        if (after(OUTGOING_PREFIX, text) != null || after(AWAITING_PREFIX, text) != null) {
+            int peer = text.indexOf(';') + 1;
+            return new PathName(
+                    null,
+                    text.substring(0, peer).toUpperCase(Locale.ROOT) + Peer.fold(text.substring(peer)),
+                    Kind.PROVIDED,
+                    false);
         }
         if (isList(text)) {
             throw new Refusal(
@@ -81,6 +98,23 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
                 true);
     }
 
+    /** Returns a name that means at any queue manager what {@code text} means at {@code self}, where there is one. */
+    static String qualified(String self, String text) {
+        if (text.indexOf(',') >= 0) {
+            return Arrays.stream(text.split(",", -1))
+                    .map(member -> qualified(self, member.strip()))
+                    .collect(Collectors.joining(","));
+        }
+        try {
+            PathName path = parse(text);
+            return path.machine() != null || path.kind() == Kind.JOURNAL
+                    ? text
+                    : Remote.of(self, path).formatName();
+        } catch (Refusal notOneQueue) {
+            return text;
+        }
+    }
+
     private static String withoutFormatPrefix(String text) {
         String formatName = after("FormatName:", text);
         String direct = after("DIRECT=", formatName == null ? text : formatName);
@@ -96,6 +130,9 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
 
     private static PathName of(String text, String machine, String queue, boolean ignoresCase) {
         String named = machine.equals(".") ? null : machine;
+        if (queue.startsWith(TEMPORARY_PREFIX) && queue.length() <= LONGEST_NAME) {
+            return new PathName(named, queue, Kind.PROVIDED, false);
+        }
         for (String system : SYSTEM_QUEUES) {
             if (system.equalsIgnoreCase(queue)) {
                 return new PathName(named, system, Kind.PROVIDED, false);

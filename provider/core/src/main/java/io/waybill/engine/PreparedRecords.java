@@ -15,10 +15,13 @@ import io.waybill.store.Recovered;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each prepared branch as a record of the catalogue: its durable sends with their places, and its receipts. */
 final class PreparedRecords {
     static final String KEY_PREFIX = "branch/";
+    /** Added to a placement's failure, if the name of a remote queue follows it. */
+    private static final int REMOTE = 1 << 16;
 
     private final Effects effects;
     private final Catalogue catalogue;
@@ -66,7 +69,12 @@ final class PreparedRecords {
         parcel.letter().envelope().write(out, false);
         out.putLong(parcel.sentAtMs()).putList(send.placements(), (placement, to) -> {
             MessageClass failure = placement.failure();
-            to.putVarLong(placement.queue().id).putVarLong(failure == null ? 0 : failure.value());
+            to.putVarLong(placement.queue().id)
+                    .putVarLong((failure == null ? 0 : failure.value()) | (placement.remote() == null ? 0 : REMOTE));
+            Remote remote = placement.remote();
+            if (remote != null) {
+                to.putString(remote.manager()).putString(remote.queue());
+            }
         });
     }
 
@@ -89,14 +97,16 @@ final class PreparedRecords {
     }
 
     private Parcel.Routed readSend(Decoder in) {
-        Parcel parcel = new Parcel(Address.read(in), Letter.of(Envelope.read(in), true), in.getLong(), "");
+        Parcel parcel = new Parcel(Address.read(in), new Letter(Envelope.read(in), true, true), in.getLong(), "");
         List<Parcel.Placement> placements = new ArrayList<>();
         for (int count = in.getVarInt(); count > 0; count--) {
             MessageQueue queue = catalogue.withId(in.getVarLong());
-            int failure = in.getVarInt();
+            int flagged = in.getVarInt();
+            int failure = flagged & ~REMOTE;
+            Remote remote = remote(flagged, in);
             // A temporary queue or a plain subscription ended with the process.
             if (queue != null) {
-                placements.add(new Parcel.Placement(queue, failure == 0 ? null : MessageClass.of(failure)));
+                placements.add(new Parcel.Placement(queue, failure == 0 ? null : MessageClass.of(failure), remote));
             }
         }
         Parcel.Routed routed = new Parcel.Routed(parcel, placements);
@@ -110,8 +120,15 @@ final class PreparedRecords {
         Address.read(in);
         Body body = Envelope.read(in).body();
         in.getLong();
-        in.getList(placement -> List.of(placement.getVarLong(), placement.getVarLong()));
+        for (int count = in.getVarInt(); count > 0; count--) {
+            in.getVarLong();
+            remote(in.getVarInt(), in);
+        }
         return body;
+    }
+
+    private static @Nullable Remote remote(int flagged, Decoder in) {
+        return (flagged & REMOTE) == 0 ? null : new Remote(in.getString(), in.getString());
     }
 
     private Entry readReceipt(Decoder in, Recovered recovered) {

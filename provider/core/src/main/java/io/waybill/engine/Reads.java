@@ -94,6 +94,16 @@ final class Reads {
         }
     }
 
+    /** Runs an action between tasks, after the reads that are queued. */
+    void inTurn(Runnable action) {
+        turns.add(() -> engine.execute(action));
+    }
+
+    /** Returns whether a row left memory during the read that has just ended. */
+    boolean isOutdated(long key) {
+        return outdated.contains(key);
+    }
+
     /** Returns whether a row that was just read is still as the store says, and is not in memory. */
     boolean isCold(MessageQueue queue, Row row) {
         return !queue.window.holds(row.key()) && !outdated.contains(row.key());

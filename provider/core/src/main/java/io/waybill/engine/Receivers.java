@@ -65,6 +65,11 @@ final class Receivers {
                     ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
                     Text.quote(name) + " can be browsed as a queue, but only a subscriber can consume from it.");
         }
+        if (queue.isForLink()) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
+                    Text.quote(name) + " belongs to a link. It can be browsed, but not consumed from.");
+        }
         Selector viewed = subscription == null ? selector : null;
         backlog.prepareFor(viewed, queue);
         View view = queue.window.viewOf(viewed);

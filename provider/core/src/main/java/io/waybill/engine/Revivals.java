@@ -13,13 +13,14 @@ import io.waybill.security.Right;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a dead letter or a journal copy a live message again, and finds the queue that it was meant for. */
 record Revivals(Catalogue catalogue, Directory directory) {
 
     /** Returns the message as it was sent, but without its timers, which have run out or soon would. */
-    static Envelope revive(Envelope spent) {
+    static Envelope revive(Envelope spent, UUID guid) {
         Stamp stamp = Objects.requireNonNull(spent.stamp());
         Head head = withoutTimers(spent.head());
         Requests requests = head.requests();
@@ -38,7 +39,13 @@ record Revivals(Catalogue catalogue, Directory directory) {
         } else if (requests.connectorType() != null) {
             live = new Stamp(requests.connectorClass(), false, false, null, null, requests.responseFormatName(), null);
         }
-        return new Envelope(head, spent.body(), live, spent.sender(), spent.source());
+        return new Envelope(
+                head,
+                spent.body(),
+                live,
+                spent.sender(),
+                spent.isForeign() ? spent.source() : guid,
+                spent.isForeign() ? spent.transit() : null);
     }
 
     private static Head withoutTimers(Head head) {
@@ -102,6 +109,17 @@ record Revivals(Catalogue catalogue, Directory directory) {
                             + ". Name the queue to replay to.");
         }
         return matches.get(0);
+    }
+
+    /** Returns where a replayed message goes first: as {@link #target}, or into an outgoing queue. */
+    Parcel.Placement placement(@Nullable String user, String name) {
+        Remote remote = directory.remote(name);
+        if (remote == null) {
+            return new Parcel.Placement(target(user, name), null, null);
+        }
+        return directory.allows(user, Right.ADMINISTER, remote.rightName())
+                ? directory.way(remote)
+                : directory.placement(user, name);
     }
 
     /** Returns a queue that exists and that an operator may put messages in, which a subscription's can be. */

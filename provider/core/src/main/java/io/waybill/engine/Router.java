@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
+import io.waybill.QueuePrivacy;
 import io.waybill.QueueSettings;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -21,18 +22,30 @@ final class Router {
     private final Backlog backlog;
     private final Bodies bodies;
     private final Fates fates;
+    private final Departures departures;
+    private final Peers peers;
 
-    Router(Directory directory, Topics topics, Temporaries temporaries, Backlog backlog, Bodies bodies, Fates fates) {
+    Router(
+            Directory directory,
+            Topics topics,
+            Temporaries temporaries,
+            Backlog backlog,
+            Bodies bodies,
+            Fates fates,
+            Departures departures,
+            Peers peers) {
         this.directory = directory;
         this.topics = topics;
         this.temporaries = temporaries;
         this.backlog = backlog;
         this.bodies = bodies;
         this.fates = fates;
+        this.departures = departures;
+        this.peers = peers;
     }
 
     /** Checks that the user may send to a destination, and returns its queues: none for a topic. */
-    List<MessageQueue> check(@Nullable String user, Address address) {
+    List<Parcel.Placement> check(@Nullable String user, Address address) {
         String name = address.name();
         if (!address.isTopic()) {
             return directory.targets(user, name);
@@ -49,31 +62,37 @@ final class Router {
     }
 
     /** Returns the queues that a parcel is for. */
-    List<MessageQueue> queuesOf(Parcel parcel) {
+    List<Parcel.Placement> queuesOf(Parcel parcel) {
         Envelope envelope = parcel.letter().envelope();
-        List<MessageQueue> queues = check(envelope.sender(), parcel.address());
-        return parcel.address().isTopic()
-                ? topics.matching(parcel.address().name(), envelope, parcel.origin())
-                : queues;
+        List<Parcel.Placement> queues = check(envelope.sender(), parcel.address());
+        if (!parcel.address().isTopic()) {
+            return queues;
+        }
+        List<Parcel.Placement> subscriptions = new ArrayList<>();
+        for (MessageQueue queue : topics.matching(parcel.address().name(), envelope, parcel.origin())) {
+            subscriptions.add(new Parcel.Placement(queue, null, null));
+        }
+        return subscriptions;
     }
 
     /** Decides where a parcel goes, and reserves room. Refuses if it cannot arrive and nobody would hear of it. */
-    Parcel.Routed route(Parcel parcel, List<MessageQueue> queues, long nowMs) {
+    Parcel.Routed route(Parcel parcel, List<Parcel.Placement> queues, long nowMs) {
         if (!parcel.isReported()) {
             refuseIfUndeliverable(parcel, queues, nowMs);
         }
         return reserve(parcel, queues);
     }
 
-    void refuseIfUndeliverable(Parcel parcel, List<MessageQueue> queues, long nowMs) {
-        for (MessageQueue queue : queues) {
-            MessageClass failure = obstacle(parcel.letter(), queue);
+    void refuseIfUndeliverable(Parcel parcel, List<Parcel.Placement> queues, long nowMs) {
+        for (Parcel.Placement placement : queues) {
+            MessageClass failure = obstacle(parcel.letter(), placement);
             if (failure != null) {
-                throw new Refusal(
-                        failure == MessageClass.NACK_Q_EXCEED_QUOTA
-                                ? ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES
-                                : ErrorCode.MQ_ERROR_TRANSACTION_USAGE,
-                        explain(failure, queue));
+                ErrorCode code = switch (failure) {
+                    case NACK_Q_EXCEED_QUOTA -> ErrorCode.MQ_ERROR_INSUFFICIENT_RESOURCES;
+                    case NACK_NOT_TRANSACTIONAL_Q, NACK_NOT_TRANSACTIONAL_MSG -> ErrorCode.MQ_ERROR_TRANSACTION_USAGE;
+                    default -> ErrorCode.MQ_ERROR_ACCESS_DENIED;
+                };
+                throw new Refusal(code, explain(failure, placement.queue()));
             }
         }
         if (parcel.hasMissedTimeToReachQueue(nowMs)) {
@@ -85,10 +104,12 @@ final class Router {
     }
 
     /** Decides where a parcel goes, and reserves room, without refusing. */
-    Parcel.Routed reserve(Parcel parcel, List<MessageQueue> queues) {
+    Parcel.Routed reserve(Parcel parcel, List<Parcel.Placement> queues) {
         List<Parcel.Placement> placements = new ArrayList<>(queues.size());
-        for (MessageQueue queue : queues) {
-            placements.add(new Parcel.Placement(queue, obstacle(parcel.letter(), queue)));
+        for (Parcel.Placement placement : queues) {
+            MessageClass failure = obstacle(parcel.letter(), placement);
+            placements.add(
+                    failure == null ? placement : new Parcel.Placement(placement.queue(), failure, placement.remote()));
         }
         Parcel.Routed routed = new Parcel.Routed(parcel, placements);
         reserve(routed, 1);
@@ -110,13 +131,16 @@ final class Router {
         }
     }
 
-    private static @Nullable MessageClass obstacle(Letter letter, MessageQueue queue) {
-        if (!queue.settings.kind().accepts(letter.transactional())) {
-            return letter.transactional()
-                    ? MessageClass.NACK_NOT_TRANSACTIONAL_Q
-                    : MessageClass.NACK_NOT_TRANSACTIONAL_MSG;
-        }
-        return queue.hasRoomFor(letter.envelope().size()) ? null : MessageClass.NACK_Q_EXCEED_QUOTA;
+    private @Nullable MessageClass obstacle(Letter letter, Parcel.Placement placement) {
+        Remote remote = placement.remote();
+        return remote != null && letter.foreignTransit() == null && Packing.lacksKey(letter, remote.manager(), peers)
+                ? MessageClass.NACK_COULD_NOT_ENCRYPT
+                : placement.queue().obstacle(letter);
+    }
+
+    /** Ends a transaction, whose messages for one queue manager are to arrive together. */
+    void endGroup() {
+        departures.endGroup();
     }
 
     /** Carries out what {@link #route} decided, and ends the parcel. */
@@ -125,32 +149,34 @@ final class Router {
         Parcel parcel = shareBody(routed);
         Letter letter = parcel.letter();
         long expiresAtMs = parcel.expiresAtMs();
-        long deliverAtMs = Timers.after(parcel.sentAtMs(), parcel.head().delayMs());
+        long deliverAtMs = parcel.deliverAtMs();
         boolean late = parcel.isReported() && (nowMs >= expiresAtMs || parcel.hasMissedTimeToReachQueue(nowMs));
-        boolean delayed = parcel.head().delayMs() != 0
-                && deliverAtMs > nowMs
-                && !letter.envelope().isSpent();
+        boolean delayed = deliverAtMs > nowMs;
         for (Parcel.Placement placement : routed.placements()) {
             MessageQueue queue = placement.queue();
-            MessageClass failure = placement.failure();
-            if (failure != null && !parcel.isReported()) {
-                fates.failedUnheard(new Fate(letter, queue, failure, explain(failure, queue)));
-            } else if (failure != null) {
-                fail(letter, queue, failure);
-            } else if (queue.deleted) {
-                fail(letter, queue, MessageClass.NACK_Q_DELETED);
-            } else if (late) {
-                fail(letter, queue, MessageClass.NACK_REACH_QUEUE_TIMEOUT);
+            MessageClass failure = placement.failure() != null
+                    ? placement.failure()
+                    : queue.deleted ? MessageClass.NACK_Q_DELETED : late ? MessageClass.NACK_REACH_QUEUE_TIMEOUT : null;
+            Remote remote = placement.remote();
+            if (failure != null) {
+                Fate fate = new Fate(
+                        remote == null ? letter : departures.bound(parcel, remote),
+                        queue,
+                        failure,
+                        explain(failure, queue));
+                if (placement.failure() != null && !parcel.isReported()) {
+                    fates.failedUnheard(fate);
+                } else {
+                    fates.failed(fate);
+                }
+            } else if (remote != null) {
+                departures.send(parcel, queue, remote);
             } else {
                 backlog.add(queue, letter, nowMs, expiresAtMs, delayed ? deliverAtMs : 0);
                 fates.arrived(queue, letter);
             }
         }
         bodies.release(parcel.body(), false);
-    }
-
-    private void fail(Letter letter, MessageQueue queue, MessageClass failure) {
-        fates.failed(new Fate(letter, queue, failure, explain(failure, queue)));
     }
 
     /** Stores a body apart if several rows would otherwise each write it. */
@@ -173,7 +199,7 @@ final class Router {
         return parcel;
     }
 
-    private static String explain(MessageClass failure, MessageQueue queue) {
+    static String explain(MessageClass failure, MessageQueue queue) {
         String name = Text.quote(queue.name);
         return switch (failure) {
             case NACK_NOT_TRANSACTIONAL_Q ->
@@ -182,6 +208,13 @@ final class Router {
                 "The queue " + name + " is transactional, and the send was outside a transaction.";
             case NACK_Q_EXCEED_QUOTA -> "The queue " + name + " is full: its quota is " + quota(queue.settings) + ".";
             case NACK_Q_DELETED -> "The queue " + name + " was deleted while the transaction was prepared.";
+            case NACK_BAD_SIGNATURE ->
+                "The queue " + name + " takes only signed messages. Set " + Msmq.AUTH_LEVEL + ".";
+            case NACK_BAD_ENCRYPTION ->
+                "The queue " + name + " takes " + (queue.settings.privacy() == QueuePrivacy.BODY ? "only" : "no")
+                        + " private messages. See " + Msmq.PRIV_LEVEL + ".";
+            case NACK_COULD_NOT_ENCRYPT ->
+                "The message is private, and its source has no key of its destination. Add one with 'key trust'.";
             default -> "A timer ended before the message reached " + name + ".";
         };
     }

@@ -78,7 +78,7 @@ final class Sends {
 
     /** Returns whether more such sends are sure to succeed. */
     private boolean sendNow(Parcel parcel, boolean streamed) {
-        List<MessageQueue> queues = router.queuesOf(parcel);
+        List<Parcel.Placement> queues = router.queuesOf(parcel);
         intake.checkConnector(parcel, queues);
         long nowMs = parcel.sentAtMs();
         router.place(streamed ? router.reserve(parcel, queues) : router.route(parcel, queues, nowMs), nowMs);
@@ -86,16 +86,18 @@ final class Sends {
             pacing.noteSentTo(queues);
             return false;
         }
-        boolean sure = parcel.letter().requests().adminQueue() == null;
-        for (MessageQueue queue : queues) {
-            sure &= !queue.hasQuota() && queue.settings.kind().accepts(false);
+        boolean sure = parcel.letter().requests().adminQueue() == null
+                && !parcel.letter().requests().isSealed();
+        for (Parcel.Placement placement : queues) {
+            sure &= placement.queue().takesAnyPlainMessage();
         }
         return sure;
     }
 
     private boolean sendIn(Work work, Parcel parcel, boolean streamed) {
         if (!streamed) {
-            List<MessageQueue> queues = router.check(parcel.letter().envelope().sender(), parcel.address());
+            List<Parcel.Placement> queues =
+                    router.check(parcel.letter().envelope().sender(), parcel.address());
             if (!parcel.isReported()) {
                 router.refuseIfUndeliverable(parcel, queues, parcel.sentAtMs());
             }
@@ -110,7 +112,7 @@ final class Sends {
 
     /** Its queue was deleted after the sender had returned. A temporary one's messages end with it. */
     private void keepUndelivered(Parcel parcel, Refusal why) {
-        if (why.code() == ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND
+        if ((why.code() == ErrorCode.MQ_ERROR_QUEUE_NOT_FOUND || why.code() == ErrorCode.MQ_ERROR_MACHINE_NOT_FOUND)
                 && !parcel.address().name().startsWith(PathName.TEMPORARY_PREFIX)) {
             fates.failedUnheard(new Fate(parcel.letter(), null, MessageClass.NACK_BAD_DST_Q, why.getMessage()));
         }

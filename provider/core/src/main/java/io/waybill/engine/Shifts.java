@@ -46,7 +46,7 @@ record Shifts(
             if (source.subscriber != null) {
                 directory.requireReader(user, source.subscriber.topic());
             }
-            revivals.target(user, request.to());
+            revivals.placement(user, request.to());
         }
         long fence = request.continues() ? request.step().fence() : identity.next();
         long arrivedByMs = selection.olderThan().isZero()
@@ -141,18 +141,20 @@ record Shifts(
                 throw stays("It is in doubt: it may have been received, so a replay could duplicate it.");
             }
             String name = request.to().isEmpty() ? revivals.destinationOf(spent) : request.to();
-            List<MessageQueue> target = List.of(revivals.target(user, name));
-            Parcel parcel = admitted(Letter.of(entry.row).with(Revivals.revive(spent)), name, target);
+            List<Parcel.Placement> target = List.of(revivals.placement(user, name));
+            Parcel parcel = admitted(Letter.of(entry.row).with(Revivals.revive(spent, identity.guid())), name, target);
             return () -> {
                 bodies.hold(parcel.body(), false);
                 router.place(router.reserve(parcel, target), parcel.sentAtMs());
+                router.endGroup();
                 backlog.remove(entry);
             };
         }
 
         private Runnable planMove(Entry entry) {
             MessageQueue target = revivals.target(user, request.to());
-            Parcel parcel = admitted(Letter.of(entry.row), request.to(), List.of(target));
+            Parcel parcel =
+                    admitted(Letter.of(entry.row), request.to(), List.of(new Parcel.Placement(target, null, null)));
             return () -> {
                 Envelope envelope = entry.envelope();
                 if (envelope.isSpent() && envelope.messageClass() != MessageClass.NORMAL) {
@@ -167,7 +169,7 @@ record Shifts(
         }
 
         /** A message that its target would refuse stays, where a send might have made a second dead letter of it. */
-        private Parcel admitted(Letter letter, String name, List<MessageQueue> target) {
+        private Parcel admitted(Letter letter, String name, List<Parcel.Placement> target) {
             Parcel parcel = new Parcel(Address.queue(name), letter, wall.nowMs(), "");
             router.refuseIfUndeliverable(parcel, target, parcel.sentAtMs());
             return parcel;

@@ -73,7 +73,8 @@ final class Sweeps {
         return done;
     }
 
-    private CompletableFuture<Reply> sweep(MessageQueue queue) {
+    /** Looks at every message that is over: purged, in a deleted queue, or disowned by a new GUID. */
+    CompletableFuture<Reply> sweep(MessageQueue queue) {
         queue.sweeps++;
         catalogue.save(queue);
         List<Entry> resident = new ArrayList<>(queue.window.entries());
@@ -93,7 +94,7 @@ final class Sweeps {
             finish(queue, done);
             return;
         }
-        long below = queue.deleted ? Long.MAX_VALUE : queue.purgedBelow;
+        long below = queue.deleted || queue.role == MessageQueue.Role.OUTGOING ? Long.MAX_VALUE : queue.purgedBelow;
         Predicate<Found> swept = found -> Row.sequence(found.row().key()) < below;
         Scan scan = new Scan(queue.id, fromKey, Row.key(Row.DELAYED_LANE + 1, 0), swept, null, SLICE_ROWS, SLICE_BYTES);
         reads.scan(() -> scan, page -> {

@@ -9,6 +9,7 @@ import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Settles work, whether it is a local transaction, an XA branch or a plain acknowledgment. */
 final class Transactions {
@@ -36,12 +37,27 @@ final class Transactions {
         this.maxHeadBytes = RESIDENT_BYTES + settings.get(Setting.MEMORY_LIMIT);
     }
 
-    void add(Work work, Parcel parcel) {
+    /** Returns why a transaction can take no more sends, or null. */
+    @Nullable
+    Refusal overflow(Work work) {
         if (work.sends.size() >= maxMessages) {
-            throw tooLarge("sends more than " + maxMessages + " messages", Setting.MAX_TRANSACTION_MESSAGES);
+            return tooLarge("sends more than " + maxMessages + " messages", Setting.MAX_TRANSACTION_MESSAGES);
         }
-        if (work.residentBytes > maxHeadBytes) {
-            throw tooLarge("has more than " + maxHeadBytes + " bytes of headers and properties", Setting.MEMORY_LIMIT);
+        return work.residentBytes <= maxHeadBytes
+                ? null
+                : tooLarge("has more than " + maxHeadBytes + " bytes of headers and properties", Setting.MEMORY_LIMIT);
+    }
+
+    /** Gives up the sends of a transaction that came over a link, for its caller to place. */
+    List<Parcel> hand(Work work) {
+        count(work, -work.residentBytes);
+        return work.sends;
+    }
+
+    void add(Work work, Parcel parcel) {
+        Refusal overflow = overflow(work);
+        if (overflow != null) {
+            throw overflow;
         }
         Parcel kept = parcel;
         Body body = parcel.body();
@@ -131,6 +147,7 @@ final class Transactions {
         for (Parcel.Routed routed : work.routed) {
             router.place(routed, nowMs);
         }
+        router.endGroup();
     }
 
     /** Undoes the work, and leaves it empty. */

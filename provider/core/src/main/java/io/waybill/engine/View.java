@@ -28,6 +28,9 @@ final class View {
     final List<Receiver> receivers = new ArrayList<>(1);
     final ArrayDeque<Receiver> hungry = new ArrayDeque<>(1);
     boolean loading;
+    /** Wakes the link that takes an outgoing queue's messages, while it is up. */
+    @Nullable
+    Runnable forwarder;
 
     private final long[] coldFrom = warm();
     private long @Nullable [] wentColdDuringRead;
@@ -47,6 +50,10 @@ final class View {
 
     boolean matches(Envelope envelope, Deliveries deliveries) {
         return selector == null || selector.matches(envelope, deliveries.count() + 1);
+    }
+
+    boolean isConsumed() {
+        return forwarder != null || !receivers.isEmpty();
     }
 
     boolean matches(Entry entry) {

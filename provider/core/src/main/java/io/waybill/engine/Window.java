@@ -25,6 +25,11 @@ final class Window {
         return entries.containsKey(key);
     }
 
+    @Nullable
+    Entry get(long key) {
+        return entries.get(key);
+    }
+
     void put(Entry entry) {
         entries.put(entry.key, entry);
     }

@@ -13,6 +13,7 @@ public enum ErrorCode {
     MQ_ERROR_LABEL_TOO_LONG,
     MQ_ERROR_MACHINE_NOT_FOUND,
     MQ_ERROR_MESSAGE_NOT_FOUND,
+    MQ_ERROR_NO_INTERNAL_USER_CERT,
     MQ_ERROR_PROPERTY,
     MQ_ERROR_QUEUE_DELETED,
     MQ_ERROR_QUEUE_EXISTS,
@@ -36,6 +37,8 @@ public enum ErrorCode {
     INTERRUPTED,
     /** The call was cut off, and may or may not have taken effect. */
     OUTCOME_UNKNOWN,
+    /** A peer is not the queue manager that it was, so a link to it could lose or double messages. */
+    PEER_IDENTITY,
     STORE_LOCKED,
     STORE_DAMAGED,
     STORE_TOO_NEW,

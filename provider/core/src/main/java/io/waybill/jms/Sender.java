@@ -166,7 +166,7 @@ final class Sender {
     }
 
     private void stage(Outgoing outgoing) throws JMSException {
-        boolean durable = outgoing.head().isDurable(line.holding(settlement::unit) != Request.Unit.NONE);
+        boolean durable = outgoing.head().persistent() || line.holding(settlement::unit) != Request.Unit.NONE;
         byte[] body = outgoing.body();
         ArrayDeque<CompletableFuture<Reply>> inFlight = new ArrayDeque<>();
         for (int index = 0, from = 0; from < body.length; index++, from += Body.PIECE_BYTES) {

@@ -8,6 +8,7 @@ import io.waybill.admin.BranchDetail;
 import io.waybill.admin.BranchInfo;
 import io.waybill.admin.ClusterInfo;
 import io.waybill.admin.DeadLetterGroup;
+import io.waybill.admin.LinkAdmin;
 import io.waybill.admin.MessagePage;
 import io.waybill.admin.ProgressListener;
 import io.waybill.admin.QueueDetail;
@@ -235,6 +236,11 @@ public final class WaybillAdmin implements Admin {
         try (RunningBackup backup = new RunningBackup(operator)) {
             return backup.copyTo(Objects.requireNonNull(out, "out"));
         }
+    }
+
+    @Override
+    public LinkAdmin links() {
+        return new WaybillLinkAdmin(operator);
     }
 
     private static String named(String name) throws JMSException {

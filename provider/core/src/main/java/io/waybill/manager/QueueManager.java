@@ -152,6 +152,7 @@ public final class QueueManager implements Connector {
         }
         Users users = Users.of(settings);
         Engine.checkDeclared(DeclaredQueues.of(settings));
+        Engine.checkLinks(settings, users.rights());
         if (settings.has(Setting.LISTEN)) {
             NetworkListener.check(users, settings);
         }

@@ -5,12 +5,14 @@ import io.waybill.engine.Engine;
 import io.waybill.engine.Surroundings;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import io.waybill.network.client.NetworkCarrier;
 import io.waybill.protocol.Endpoint;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Limits;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Switchboard;
 import io.waybill.security.Rights;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
@@ -28,11 +30,13 @@ final class RunningEngine implements Endpoint, Store.Listener {
     private final Mailbox mailbox = new Mailbox(this::fault);
     private final Engine engine;
     private final Limits limits;
+    private final NetworkCarrier carrier;
     private final CompletableFuture<Refusal> halted = new CompletableFuture<>();
 
     RunningEngine(String name, Store store, Settings settings, Rights rights, InstantSource clock) {
         this.name = name;
         this.store = store;
+        this.carrier = new NetworkCarrier(settings);
         Surroundings outside = new Surroundings(store, rights, clock, mailbox::uptimeMs, UUID::randomUUID, mailbox);
         engine = new Engine(outside, settings, DeclaredQueues.of(settings));
         limits = new Limits(
@@ -54,11 +58,17 @@ final class RunningEngine implements Endpoint, Store.Listener {
     void start() {
         store.start(this);
         mailbox.start(engine);
+        engine.switchboard().dialWith(carrier);
     }
 
     /** Completes, with the reason, once the engine has stopped and has told its clients. */
     CompletableFuture<Refusal> halted() {
         return halted;
+    }
+
+    @Override
+    public Switchboard switchboard() {
+        return engine.switchboard();
     }
 
     @Override
@@ -158,5 +168,6 @@ final class RunningEngine implements Endpoint, Store.Listener {
             halted.join();
             store.abandon();
         }
+        carrier.close();
     }
 }

@@ -12,13 +12,21 @@ import org.jspecify.annotations.Nullable;
  * @param stamp null on a plain message
  * @param sender the authenticated user who sent it, or null where there are no users
  * @param source the GUID of the queue manager that it was sent through
+ * @param transit null unless it is on its way to another queue manager, or came from one
  */
 public record Envelope(
         Head head,
         Body body,
         @Nullable Stamp stamp,
         @Nullable String sender,
-        UUID source) {
+        UUID source,
+        @Nullable Transit transit) {
+    private static final int STAMPED = 1;
+    private static final int IN_TRANSIT = 2;
+
+    public Envelope(Head head, Body body, @Nullable Stamp stamp, @Nullable String sender, UUID source) {
+        this(head, body, stamp, sender, source, null);
+    }
 
     /** Returns the bytes that count against a quota. */
     public long size() {
@@ -34,30 +42,46 @@ public record Envelope(
     }
 
     public Envelope withBody(Body other) {
-        return new Envelope(head, other, stamp, sender, source);
+        return new Envelope(head, other, stamp, sender, source, transit);
     }
 
     public Envelope withStamp(Stamp other) {
-        return new Envelope(head, body, other, sender, source);
+        return new Envelope(head, body, other, sender, source, transit);
+    }
+
+    public Envelope withTransit(Transit other) {
+        return new Envelope(head, body, stamp, sender, source, other);
+    }
+
+    /** Returns whether it began at another queue manager. */
+    public boolean isForeign() {
+        return transit != null && transit.isForeign();
     }
 
     /** Writes the envelope; see {@link Body#write} for {@code cached}. */
     public void write(Encoder out, boolean cached) {
         out.putBytes(head.bytes());
         body.write(out, cached);
-        out.putBoolean(stamp != null);
+        out.putByte((stamp == null ? 0 : STAMPED) | (transit == null ? 0 : IN_TRANSIT));
         if (stamp != null) {
             stamp.write(out);
         }
         out.putString(sender).putUuid(source);
+        if (transit != null) {
+            transit.write(out);
+        }
     }
 
     public static Envelope read(Decoder in) {
+        Head head = Head.wrap(in.getBytes());
+        Body body = Body.read(in);
+        int parts = in.getByte();
         return new Envelope(
-                Head.wrap(in.getBytes()),
-                Body.read(in),
-                in.getBoolean() ? Stamp.read(in) : null,
+                head,
+                body,
+                (parts & STAMPED) == 0 ? null : Stamp.read(in),
                 in.getOptionalString(),
-                in.getUuid());
+                in.getUuid(),
+                (parts & IN_TRANSIT) == 0 ? null : Transit.read(in));
     }
 }

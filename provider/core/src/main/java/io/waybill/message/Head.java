@@ -97,6 +97,10 @@ public final class Head {
         return persistent() || (transactional && requests().journal() > 0);
     }
 
+    public boolean hasReplyTo() {
+        return (bytes[0] & HAS_REPLY_TO) != 0;
+    }
+
     public int priority() {
         return bytes[1];
     }

@@ -44,6 +44,23 @@ public record Headers(
         return sum < timestampMs ? Long.MAX_VALUE : sum;
     }
 
+    public Headers withAnswersTo(@Nullable Address otherReplyTo, Requests otherRequests) {
+        return new Headers(
+                id,
+                bodyType,
+                persistent,
+                priority,
+                timestampMs,
+                timeToLiveMs,
+                delayMs,
+                destination,
+                otherReplyTo,
+                correlationId,
+                type,
+                otherRequests,
+                properties);
+    }
+
     public static String messageId(UUID id) {
         return "ID:" + id;
     }

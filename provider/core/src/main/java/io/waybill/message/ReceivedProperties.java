@@ -77,6 +77,9 @@ public final class ReceivedProperties {
                     names.add(name);
                 }
             }
+        } else if (envelope.isForeign()) {
+            names.add(Msmq.SOURCE_MACHINE);
+            names.add(Msmq.AUTHENTICATED);
         }
         return names;
     }
@@ -113,7 +116,9 @@ public final class ReceivedProperties {
                         ? 0
                         : requests.deadLetterQueue().length();
             case Msmq.SOURCE_MACHINE -> envelope.source().toString();
-            case Msmq.AUTHENTICATED -> false;
+            case Msmq.AUTHENTICATED ->
+                requests.authLevel() != 0
+                        && (envelope.transit() == null || envelope.transit().seal() == null);
             default -> null;
         };
     }

@@ -47,6 +47,26 @@ public record Requests(
         return journal != UNSET && (journal & Msmq.JOURNAL_COPY) != 0;
     }
 
+    /** Returns whether the message is signed or private. */
+    public boolean isSealed() {
+        return authLevel != 0 || privLevel != 0;
+    }
+
+    public Requests withAdminQueue(String other) {
+        return new Requests(
+                acknowledge,
+                other,
+                journal,
+                deadLetterQueue,
+                timeToReachQueueMs,
+                trace,
+                authLevel,
+                privLevel,
+                connectorType,
+                connectorClass,
+                responseFormatName);
+    }
+
     void write(Encoder out) {
         out.putByte(acknowledge).putString(adminQueue).putByte(journal + 1).putString(deadLetterQueue);
         out.putVarLong(timeToReachQueueMs + 1)

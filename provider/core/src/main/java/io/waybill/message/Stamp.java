@@ -38,7 +38,7 @@ public record Stamp(
                 in.getOptionalString());
     }
 
-    static MessageClass readClass(Decoder in) {
+    public static MessageClass readClass(Decoder in) {
         try {
             return MessageClass.of(in.getVarInt());
         } catch (IllegalArgumentException unknown) {

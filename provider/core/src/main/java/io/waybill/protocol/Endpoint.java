@@ -28,6 +28,11 @@ public interface Endpoint {
 
     Limits limits();
 
+    /** Returns the way in for other queue managers, or null if it has no links. */
+    default @Nullable Switchboard switchboard() {
+        return null;
+    }
+
     /**
      * Attaches an authenticated client, without blocking. A stale epoch or a stopped queue manager is answered by
      * {@link Event.Lost}.

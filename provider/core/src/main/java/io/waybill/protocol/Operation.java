@@ -5,6 +5,8 @@ import io.waybill.admin.BranchDetail;
 import io.waybill.admin.BranchInfo;
 import io.waybill.admin.ClusterInfo;
 import io.waybill.admin.DeadLetterGroup;
+import io.waybill.admin.IdentityInfo;
+import io.waybill.admin.PeerInfo;
 import io.waybill.admin.QueueDetail;
 import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Selection;
@@ -15,6 +17,7 @@ import io.waybill.error.Text;
 import io.waybill.message.Envelope;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -180,6 +183,69 @@ public sealed interface Operation<R> {
         @Override
         public String action() {
             return "forget branch " + branch;
+        }
+    }
+
+    /** What concerns peers, distribution lists, keys and identity. */
+    sealed interface OnLinks<R> extends Operation<R> {}
+
+    record ListPeers() implements OnLinks<List<PeerInfo>> {}
+
+    record ListLists() implements OnLinks<Map<String, List<String>>> {}
+
+    record ShowIdentity() implements OnLinks<IdentityInfo> {}
+
+    record SetPeer(String name, Map<String, String> settings) implements OnLinks<Void> {
+        @Override
+        public String action() {
+            return "set " + settings.keySet() + " of the peer " + Text.quote(name);
+        }
+
+        @Override
+        public String toString() {
+            return action();
+        }
+    }
+
+    record RemovePeer(String name) implements OnLinks<Void> {
+        @Override
+        public String action() {
+            return "remove the peer " + Text.quote(name);
+        }
+    }
+
+    record SetList(String name, List<String> queues) implements OnLinks<Void> {
+        @Override
+        public String action() {
+            return "set the list " + Text.quote(name) + " to " + queues;
+        }
+    }
+
+    record RemoveList(String name) implements OnLinks<Void> {
+        @Override
+        public String action() {
+            return "remove the list " + Text.quote(name);
+        }
+    }
+
+    record ResetIdentity() implements OnLinks<IdentityInfo> {
+        @Override
+        public String action() {
+            return "reset the identity";
+        }
+    }
+
+    record CreateKey() implements OnLinks<String> {
+        @Override
+        public String action() {
+            return "create a key";
+        }
+    }
+
+    record RemoveKey(String id) implements OnLinks<Void> {
+        @Override
+        public String action() {
+            return "remove the key " + Text.quote(id);
         }
     }
 }

@@ -47,9 +47,7 @@ public final class Shapes {
     private record Shape(BiConsumer<Object, Encoder> writer, Reader reader) {}
 
     static {
-        for (Class<?> operation : Operation.class.getPermittedSubclasses()) {
-            OPERATIONS.put(operation.getSimpleName(), operation);
-        }
+        register(Operation.class);
         plain(long.class, (value, out) -> out.putVarLong(value), Decoder::getVarLong);
         plain(int.class, (value, out) -> out.putInt(value), Decoder::getInt);
         plain(boolean.class, (value, out) -> out.putBoolean(value), Decoder::getBoolean);
@@ -71,6 +69,16 @@ public final class Shapes {
     }
 
     private Shapes() {}
+
+    private static void register(Class<?> family) {
+        for (Class<?> operation : family.getPermittedSubclasses()) {
+            if (operation.isSealed()) {
+                register(operation);
+            } else {
+                OPERATIONS.put(operation.getSimpleName(), operation);
+            }
+        }
+    }
 
     @SuppressWarnings("unchecked") // A primitive's class cannot cast its box.
     private static <T> void plain(Class<T> type, BiConsumer<T, Encoder> writer, Function<Decoder, T> reader) {

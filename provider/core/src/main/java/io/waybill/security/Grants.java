@@ -15,7 +15,10 @@ final class Grants implements Rights {
 
     private final Map<String, List<Grant>> byUser;
 
-    private Grants(Map<String, List<Grant>> byUser) {
+    private final Map<String, List<Grant>> byRole;
+
+    private Grants(Map<String, List<Grant>> byUser, Map<String, List<Grant>> byRole) {
+        this.byRole = byRole;
         this.byUser = byUser;
     }
 
@@ -26,16 +29,11 @@ final class Grants implements Rights {
         for (Map.Entry<String, List<String>> user :
                 settings.members(Setting.USER_ROLES).entrySet()) {
             List<Grant> held = new ArrayList<>();
-            for (String role : user.getValue()) {
-                List<Grant> granted = roles.get(role);
-                if (granted == null) {
-                    throw undefined(user.getKey(), role, roles);
-                }
-                held.addAll(granted);
-            }
+            check(Setting.USER_ROLES.keyOf(user.getKey()), user.getValue(), roles);
+            user.getValue().forEach(role -> held.addAll(roles.getOrDefault(role, List.of())));
             byUser.put(user.getKey(), held);
         }
-        return roles.isEmpty() ? UNRESTRICTED : new Grants(byUser);
+        return roles.isEmpty() ? UNRESTRICTED : new Grants(byUser, roles);
     }
 
     private static Map<String, List<Grant>> roles(Settings settings) {
@@ -62,17 +60,44 @@ final class Grants implements Rights {
         };
     }
 
-    private static IllegalArgumentException undefined(String user, String role, Map<String, ?> roles) {
+    static void check(String key, List<String> named, Map<String, ?> roles) {
+        for (String role : named) {
+            if (!roles.containsKey(role)) {
+                throw undefined(key, role, roles);
+            }
+        }
+    }
+
+    private static IllegalArgumentException undefined(String key, String role, Map<String, ?> roles) {
         String advice = roles.isEmpty()
                 ? "Define it with a setting such as " + Text.quote(Setting.ROLE_SEND.keyOf(role))
                 : "The nearest is " + Text.quote(Text.nearest(role, roles.keySet()));
-        return new IllegalArgumentException("The setting " + Text.quote(Setting.USER_ROLES.keyOf(user))
-                + " names the role " + Text.quote(role) + ", which is not defined. " + advice + ".");
+        return new IllegalArgumentException("The setting " + Text.quote(key) + " names the role " + Text.quote(role)
+                + ", which is not defined. " + advice + ".");
     }
 
     @Override
     public boolean allow(@Nullable String user, Right right, String name) {
-        for (Grant grant : byUser.getOrDefault(user, List.of())) {
+        return grant(byUser.getOrDefault(user, List.of()), right, name);
+    }
+
+    @Override
+    public boolean allowRoles(List<String> roles, Right right, String name) {
+        for (String role : roles) {
+            if (grant(byRole.getOrDefault(role, List.of()), right, name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void checkRoles(String key, List<String> roles) {
+        check(key, roles, byRole);
+    }
+
+    private static boolean grant(List<Grant> grants, Right right, String name) {
+        for (Grant grant : grants) {
             if (grant.right() == right && grant.names().matches(name)) {
                 return true;
             }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One user's password. Once it is known, from the settings or from a login that matched the slow hash, it is remembered
  * as an HMAC under a random key, which is quick to check.
  */
-final class Password {
+public final class Password {
     private static final String HMAC = "HmacSHA256";
 
     private final SecretKeySpec fingerprintKey;
@@ -27,7 +27,7 @@ final class Password {
         this.hash = hash;
     }
 
-    static Password of(String key, String value) {
+    public static Password of(String key, String value) {
         if (value.isEmpty()) {
             throw new IllegalArgumentException("The setting " + Text.quote(key) + " is empty. Give a password.");
         }
@@ -40,8 +40,12 @@ final class Password {
     }
 
     /** Returns a password that nothing matches. */
-    static Password none() {
+    public static Password none() {
         return new Password(null);
+    }
+
+    boolean isNone() {
+        return hash == null && known.length == 0;
     }
 
     boolean isKnownToBe(String offered) {

@@ -36,7 +36,7 @@ public final class PasswordHash {
     }
 
     /** In any letter case, so that a mangled hash is an error and never becomes the password. */
-    static boolean isHash(String value) {
+    public static boolean isHash(String value) {
         return value.strip().regionMatches(true, 0, SCHEME, 0, SCHEME.length());
     }
 

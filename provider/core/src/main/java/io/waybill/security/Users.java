@@ -97,6 +97,28 @@ public final class Users {
         return commonName;
     }
 
+    /** Returns whether {@link #authenticatePeer} will succeed at once. */
+    public boolean isPeerCached(@Nullable Password expected, String password) {
+        return expected != null && (expected.isKnownToBe(password) || (isEmpty() && expected.isNone()));
+    }
+
+    /**
+     * Returns {@code expected} if a queue manager that dials in has shown it. A peer that has no password is let in where
+     * anyone may connect.
+     *
+     * @throws Refusal {@code MQ_ERROR_ACCESS_DENIED}, the same for an unknown peer as for a wrong password
+     */
+    public Password authenticatePeer(@Nullable Password expected, String password) {
+        if (expected != null
+                && (isPeerCached(expected, password) || (!password.isEmpty() && expected.matches(password)))) {
+            return expected;
+        }
+        if (!password.isEmpty()) {
+            PasswordHash.spend(password, costOfRefusal - (expected == null ? 0 : expected.cost()));
+        }
+        throw denied("The queue manager there has no peer of this name, or has another password for it.");
+    }
+
     public Rights rights() {
         return rights;
     }

@@ -88,7 +88,8 @@ public final class Setting<T> {
     public static final Setting<List<String>> ROLE_CONNECTOR = list("role.NAME.connector", Scope.QUEUE_MANAGER);
 
     /** The families {@code queue.NAME.KEY}, by KEY. {@code QueueSettings} checks their values. */
-    public static final Map<String, Setting<String>> QUEUE = queueFamilies(
+    public static final Map<String, Setting<String>> QUEUE = families(
+            "queue",
             "kind",
             "maxMessages",
             "maxBytes",
@@ -98,7 +99,18 @@ public final class Setting<T> {
             "maxDeliveries",
             "immediateDeliveries",
             "backoff",
-            "maxWaiting");
+            "maxWaiting",
+            "signatureRequired",
+            "privacy");
+
+    /** The families {@code peer.NAME.KEY}, by KEY. The engine checks their values. */
+    public static final Map<String, Setting<String>> PEER =
+            families("peer", "url", "via", "password", "roles", "keys", "tlsTrust");
+
+    public static final Setting<String> REPORT_QUEUE = text("reportQueue", Scope.QUEUE_MANAGER);
+    public static final Setting<Duration> CONFIRMATION_INTERVAL =
+            duration("confirmationInterval", Scope.QUEUE_MANAGER, Duration.ZERO);
+    public static final Setting<List<String>> CIPHERS = list("ciphers", Scope.QUEUE_MANAGER);
 
     private final String key;
     private final String prefix;
@@ -188,10 +200,13 @@ public final class Setting<T> {
         return parser.apply(fullKey, value);
     }
 
-    private static Map<String, Setting<String>> queueFamilies(String... keys) {
+    private static Map<String, Setting<String>> families(String what, String... keys) {
         Map<String, Setting<String>> families = new LinkedHashMap<>();
         for (String key : keys) {
-            families.put(key, text("queue.NAME." + key, Scope.QUEUE_MANAGER));
+            String family = what + "." + MEMBER + "." + key;
+            families.put(
+                    key,
+                    key.equals("password") ? secret(family, Scope.QUEUE_MANAGER) : text(family, Scope.QUEUE_MANAGER));
         }
         return Collections.unmodifiableMap(families);
     }

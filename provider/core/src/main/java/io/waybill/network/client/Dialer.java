@@ -59,6 +59,7 @@ final class Dialer {
     private boolean everEstablished;
     private boolean established;
     private boolean closed;
+    private boolean isPeer;
     private @Nullable Line line;
 
     Dialer(Route route, Loop loop, @Nullable String user, @Nullable String password, Subscriber subscriber) {
@@ -67,6 +68,12 @@ final class Dialer {
         this.user = user;
         this.password = password;
         this.subscriber = subscriber;
+    }
+
+    /** Makes it greet as a queue manager, whose name is its user. */
+    Dialer asPeer() {
+        isPeer = true;
+        return this;
     }
 
     /** Makes the first attempt. Unlike the other methods, it is for the thread that wants the connection. */
@@ -172,8 +179,10 @@ final class Dialer {
         return TimeUnit.NANOSECONDS.toMillis(deadlineNs - System.nanoTime());
     }
 
-    private Frame.Open greeting() {
-        return new Frame.Open(connectionId, epoch, route.silenceMs, user, password);
+    private Frame greeting() {
+        return isPeer
+                ? new Frame.OpenLink(route.silenceMs, String.valueOf(user), String.valueOf(password))
+                : new Frame.Open(connectionId, epoch, route.silenceMs, user, password);
     }
 
     private void attempt(WaybillUrl.Endpoint target) {

@@ -6,14 +6,15 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Loop;
+import io.waybill.network.socket.SocketLine;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameCodec;
 import io.waybill.protocol.Endpoint;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
+import io.waybill.protocol.Switchboard;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ final class ClientSocket implements FrameSocket.Owner {
     private final FrameSocket socket;
     private final String peer;
 
-    private @Nullable CompletableFuture<@Nullable String> login;
+    private volatile @Nullable CompletableFuture<?> login;
+    private Switchboard.@Nullable Ear link;
     private volatile @Nullable Relay relay;
     private boolean ended;
 
@@ -52,6 +54,12 @@ final class ClientSocket implements FrameSocket.Owner {
 
     @Override
     public boolean admit(int type, int length) {
+        if (link != null) {
+            if (length > FrameCodec.longestFromPeer(type)) {
+                throw Decoder.malformed("a peer may not send " + length + " bytes in a frame of type " + type);
+            }
+            return true;
+        }
         if (!FrameCodec.isFromClient(type)) {
             throw Decoder.malformed("a client may not send a frame of type " + type);
         }
@@ -62,9 +70,13 @@ final class ClientSocket implements FrameSocket.Owner {
     @Override
     public void receive(Frame frame) {
         Relay attached = relay;
-        if (attached != null && !(frame instanceof Frame.Open)) {
+        if (link != null) {
+            SocketLine.pass(frame, link);
+        } else if (attached != null && !(frame instanceof Frame.Open || frame instanceof Frame.OpenLink)) {
             attached.receive(frame);
         } else if (attached == null && frame instanceof Frame.Open open) {
+            logIn(open);
+        } else if (attached == null && frame instanceof Frame.OpenLink open) {
             logIn(open);
         } else {
             throw Decoder.malformed("a connection has one greeting, which comes first");
@@ -73,7 +85,8 @@ final class ClientSocket implements FrameSocket.Owner {
 
     @Override
     public void tick(int elapsedMs, long read, long written) {
-        Refusal why = Objects.requireNonNull(relay).checkPace(elapsedMs, read, written);
+        Relay attached = relay;
+        Refusal why = attached == null ? null : attached.checkPace(elapsedMs, read, written);
         if (why != null) {
             failed(why);
         }
@@ -106,7 +119,9 @@ final class ClientSocket implements FrameSocket.Owner {
         if (relay != null) {
             relay.detach();
         }
-        if (why.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
+        if (link != null) {
+            link.closed(why);
+        } else if (why.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
             System.getLogger(ClientSocket.class.getName())
                     .log(System.Logger.Level.INFO, "Closed the connection from " + peer + ". " + why.getMessage());
         }
@@ -128,6 +143,44 @@ final class ClientSocket implements FrameSocket.Owner {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void logIn(Frame.OpenLink open) {
+        CompletableFuture<Endpoint> found = premises.source().find();
+        login = found;
+        CompletableFuture<Switchboard.Ear> ear = found.thenCompose(endpoint -> {
+            CompletableFuture<Switchboard.Ear> identity = premises.door().identify(open, tls, endpoint.switchboard());
+            login = identity;
+            return identity;
+        });
+        ear.whenComplete((identified, failure) -> loop.later(() -> {
+            welcome(open, ear, found);
+            socket.resume();
+        }));
+    }
+
+    private void welcome(
+            Frame.OpenLink open, CompletableFuture<Switchboard.Ear> identity, CompletableFuture<Endpoint> found) {
+        if (ended) {
+            return;
+        }
+        try {
+            Switchboard.Ear ear = identity.join();
+            premises.door().enter(this);
+            link = ear;
+            int silenceMs = silenceMs(open.heartbeatMs());
+            socket.greeted(FrameCodec.MAX_ANSWER_BYTES, silenceMs);
+            socket.outbox().add(new Frame.Welcome(found.join().limits(), silenceMs));
+            socket.outbox().flushSoon();
+            ear.opened(new SocketLine(socket.outbox(), this::dismiss));
+        } catch (Refusal | CompletionException refused) {
+            failed(Relay.refusal(refused));
+        }
+    }
+
+    private int silenceMs(int askedMs) {
+        return Math.min(premises.silenceMs(), FrameSocket.silenceMs(Duration.ofMillis(askedMs)));
+    }
+
     private void welcome(
             Frame.Open open, CompletableFuture<@Nullable String> identity, CompletableFuture<Endpoint> found) {
         if (ended) {
@@ -138,8 +191,7 @@ final class ClientSocket implements FrameSocket.Owner {
                     open.connectionId(), open.epoch(), identity.join(), peer.substring(peer.indexOf('/') + 1));
             Endpoint endpoint = found.join();
             premises.door().enter(this);
-            int silenceMs =
-                    Math.min(premises.silenceMs(), FrameSocket.silenceMs(Duration.ofMillis(open.heartbeatMs())));
+            int silenceMs = silenceMs(open.heartbeatMs());
             Relay attached = new Relay(premises, endpoint, socket, silenceMs, hello, this::dismiss);
             relay = attached;
             socket.greeted(FrameCodec.MAX_CALL_BYTES, silenceMs);

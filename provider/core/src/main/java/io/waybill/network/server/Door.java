@@ -5,6 +5,8 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.wire.Frame;
+import io.waybill.protocol.Switchboard;
+import io.waybill.security.Password;
 import io.waybill.security.Users;
 import java.security.Principal;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
 import javax.naming.InvalidNameException;
 import javax.naming.ldap.LdapName;
 import javax.naming.ldap.Rdn;
@@ -59,9 +62,30 @@ final class Door implements AutoCloseable {
         if (users.isCached(user, open.password())) {
             return CompletableFuture.completedFuture(users.authenticate(user, open.password()));
         }
+        return slowly(() -> users.authenticate(user, open.password()));
+    }
+
+    /** Makes sure that a queue manager is the peer that it claims to be, and returns the ear for its line. */
+    CompletableFuture<Switchboard.Ear> identify(
+            Frame.OpenLink open, @Nullable SslHandler tls, @Nullable Switchboard links) {
+        if (links == null) {
+            throw new Refusal(ErrorCode.MQ_ERROR_ACCESS_DENIED, "This server has no peers.");
+        }
+        Password expected = links.passwordOf(open.name());
+        boolean certified = open.password().isEmpty()
+                && tls != null
+                && tls.engine().getNeedClientAuth()
+                && commonName(tls).equalsIgnoreCase(open.name());
+        if (expected != null && (certified || users.isPeerCached(expected, open.password()))) {
+            return CompletableFuture.completedFuture(links.answer(open.name(), expected));
+        }
+        return slowly(() -> links.answer(open.name(), users.authenticatePeer(expected, open.password())));
+    }
+
+    private <T extends @Nullable Object> CompletableFuture<T> slowly(Supplier<T> check) {
         try {
             // Once cancelled, it hashes nothing.
-            return CompletableFuture.supplyAsync(() -> users.authenticate(user, open.password()), hashing);
+            return CompletableFuture.supplyAsync(check, hashing);
         } catch (RejectedExecutionException full) {
             throw busy();
         }

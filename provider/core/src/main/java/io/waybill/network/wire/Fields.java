@@ -70,7 +70,7 @@ final class Fields {
         return in.getRaw(in.remaining());
     }
 
-    private static int count(Decoder in, int most, String what) {
+    static int count(Decoder in, int most, String what) {
         int count = in.getVarInt();
         if (count > most) {
             throw Decoder.malformed(count + " " + what + " are more than " + most);

@@ -3,6 +3,7 @@ package io.waybill.network.wire;
 import io.waybill.error.Refusal;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Limits;
+import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import java.util.UUID;
@@ -27,6 +28,16 @@ public sealed interface Frame {
     record Welcome(Limits limits, int heartbeatMs) implements Frame {}
 
     record Heartbeat() implements Frame {}
+
+    /** The first frame of a queue manager that dials a peer. After the {@link Welcome} each end sends {@link Link} frames. */
+    record OpenLink(int heartbeatMs, String name, String password) implements Frame {
+        @Override
+        public String toString() {
+            return "OpenLink";
+        }
+    }
+
+    record Link(LinkFrame frame) implements Frame {}
 
     /**
      * Carries a request.

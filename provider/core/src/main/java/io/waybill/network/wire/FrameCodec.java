@@ -8,6 +8,7 @@ import io.waybill.message.Body;
 import io.waybill.message.Head;
 import io.waybill.protocol.Event;
 import io.waybill.protocol.Limits;
+import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import java.util.Objects;
@@ -20,6 +21,8 @@ public final class FrameCodec {
 
     public static final int MAX_CALL_BYTES = Head.MAX_BYTES + Body.PIECE_BYTES + (64 << 10);
     public static final int MAX_ANSWER_BYTES = 64 << 20;
+    /** The largest message, with its seal and its stamp. A greeting with many objections may need more. */
+    public static final int MAX_FREIGHT_BYTES = MAX_CALL_BYTES + (1 << 20);
 
     /** In characters, of three bytes at most. Far longer than any name that a queue manager accepts. */
     private static final int LONGEST_ADDRESS = 20_000;
@@ -32,7 +35,12 @@ public final class FrameCodec {
             .add(
                     Frame.Failure.class,
                     (f, out) -> Fields.putRefusal(f.why(), out.putVarLong(f.ticket())),
-                    in -> new Frame.Failure(in.getVarLong(), Fields.refusal(in)));
+                    in -> new Frame.Failure(in.getVarLong(), Fields.refusal(in)))
+            .add(
+                    Frame.OpenLink.class,
+                    (f, out) ->
+                            out.putVarLong(f.heartbeatMs()).putString(f.name()).putString(f.password()),
+                    in -> new Frame.OpenLink(in.getVarInt(), in.getString(), in.getString()));
 
     private FrameCodec() {}
 
@@ -50,6 +58,9 @@ public final class FrameCodec {
         } else if (frame instanceof Frame.Answer answer) {
             out.putByte(ReplyLayouts.ALL.type(answer.reply().getClass())).putVarLong(answer.ticket());
             ReplyLayouts.ALL.write(answer.reply(), out);
+        } else if (frame instanceof Frame.Link link) {
+            LinkLayouts.ALL.write(
+                    link.frame(), out.putByte(LinkLayouts.ALL.type(link.frame().getClass())));
         } else {
             CONTROL.write(frame, out.putByte(CONTROL.type(frame.getClass())));
         }
@@ -68,6 +79,8 @@ public final class FrameCodec {
             frame = new Frame.Answer(in.getVarLong(), ReplyLayouts.ALL.read(type, in));
         } else if (CONTROL.has(type)) {
             frame = CONTROL.read(type, in);
+        } else if (LinkLayouts.ALL.has(type)) {
+            frame = new Frame.Link(LinkLayouts.ALL.read(type, in));
         } else {
             throw Decoder.malformed(type + " is not a type of frame");
         }
@@ -79,7 +92,17 @@ public final class FrameCodec {
     public static boolean isFromClient(int type) {
         return RequestLayouts.ALL.has(type)
                 || type == CONTROL.type(Frame.Open.class)
+                || type == CONTROL.type(Frame.OpenLink.class)
                 || type == CONTROL.type(Frame.Heartbeat.class);
+    }
+
+    /** Returns how long a peer's frame of this type may be: 0 if it is not for a link. */
+    public static int longestFromPeer(int type) {
+        if (type == LinkLayouts.ALL.type(LinkFrame.Greeting.class)
+                || type == LinkLayouts.ALL.type(LinkFrame.Confirm.class)) {
+            return MAX_ANSWER_BYTES;
+        }
+        return LinkLayouts.ALL.has(type) ? MAX_FREIGHT_BYTES : 0;
     }
 
     /** Returns a refusal for a request that a server would end the connection over, or else null. */
@@ -117,6 +140,8 @@ public final class FrameCodec {
         } else if (frame instanceof Frame.Notice notice && notice.event() instanceof Event.Delivery delivery) {
             payload = EventLayouts.payload(delivery);
         } else if (frame instanceof Frame.Answer answer && answer.reply() instanceof Reply.Piece piece) {
+            payload = piece.bytes();
+        } else if (frame instanceof Frame.Link link && link.frame() instanceof LinkFrame.Piece piece) {
             payload = piece.bytes();
         }
         return Objects.requireNonNullElse(payload, NO_PAYLOAD);

@@ -2,6 +2,7 @@ package io.waybill.network.wire;
 
 import io.waybill.message.Body;
 import io.waybill.protocol.Event;
+import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 
@@ -43,6 +44,8 @@ public final class Weights {
             weight += delivery.envelope().head().bytes().length;
         } else if (frame instanceof Frame.Answer answer) {
             weight += listed(answer.reply());
+        } else if (frame instanceof Frame.Link link && link.frame() instanceof LinkFrame.Batch batch) {
+            weight += batch.weight();
         } else if (frame instanceof Frame.Failure failure) {
             // Mostly its stack trace.
             weight += 8L * LIST_ITEM + failure.why().getMessage().length();
