@@ -84,6 +84,17 @@
         <version>3.6.3.Final</version>
       </dependency>
       <dependency>
+        <groupId>jakarta.platform</groupId>
+        <artifactId>jakarta.jakartaee-api</artifactId>
+        <version>10.0.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
@@ -203,6 +214,8 @@
       </activation>
       <modules>
         <module>tck-adapter</module>
+        <module>examples/jakarta-ee</module>
+        <module>container-tests</module>
       </modules>
     </profile>
     <profile>
@@ -217,6 +230,8 @@
       <id>lint</id>
       <modules>
         <module>tck-adapter</module>
+        <module>examples/jakarta-ee</module>
+        <module>container-tests</module>
       </modules>
       <build>
         <plugins>

@@ -170,13 +170,15 @@
         </configuration>
         <executions>
           <execution>
-            <!-- The history checker, for the tests of other modules. -->
+            <!-- The history checker, the proxy and the XA rig, for the tests of other modules. -->
             <goals>
               <goal>test-jar</goal>
             </goals>
             <configuration>
               <includes>
                 <include>io/waybill/history/**</include>
+                <include>io/waybill/network/**</include>
+                <include>io/waybill/xa/Rig*</include>
               </includes>
               <excludes>
                 <exclude>**/*Test.class</exclude>

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** What a connection says of its provider. */
-final class WaybillMetaData implements ConnectionMetaData {
+public final class WaybillMetaData implements ConnectionMetaData {
     @Override
     public String getJMSVersion() {
         return "3.1";

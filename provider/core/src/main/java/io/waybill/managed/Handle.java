@@ -14,12 +14,20 @@ public abstract class Handle implements InvocationHandler {
     private static final Object[] NO_ARGUMENTS = {};
 
     private final String kind;
-    private final Object target;
+    private volatile Object target;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     protected Handle(String kind, Object target) {
         this.kind = kind;
         this.target = target;
+    }
+
+    protected final Object target() {
+        return target;
+    }
+
+    final void retarget(Object replacement) {
+        target = replacement;
     }
 
     /** Returns the borrower's view, which implements {@code interfaces}. */
@@ -35,6 +43,8 @@ public abstract class Handle implements InvocationHandler {
             case "equals" -> proxy == arguments[0];
             case "hashCode" -> System.identityHashCode(proxy);
             case "toString" -> "Pooled " + target;
+            // Closing what is closed is allowed, and a container may close a handle behind its borrower's back.
+            case "checkMayClose" -> closed.get() ? null : handle(method, arguments);
             case "close" -> {
                 if (!closed.get()) {
                     close();

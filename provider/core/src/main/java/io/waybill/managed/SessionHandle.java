@@ -6,18 +6,18 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed session. Closing it closes the producers, consumers and browsers that the borrower made. */
 public abstract class SessionHandle extends Handle {
-    private final Session session;
     private final Set<Part> parts = ConcurrentHashMap.newKeySet();
 
     protected SessionHandle(Session session) {
         super("session", session);
-        this.session = session;
     }
 
     /** Returns the mode that the borrower sees. */
@@ -42,19 +42,32 @@ public abstract class SessionHandle extends Handle {
             case "getAcknowledgeMode" -> mode();
             default -> {
                 Object result = forward(method, arguments);
-                yield result instanceof AutoCloseable real ? adopt(real, method.getReturnType()) : result;
+                yield result instanceof AutoCloseable real ? adopt(real, method, arguments) : result;
             }
         };
     }
 
-    private Object adopt(AutoCloseable real, Class<?> type) {
-        Part part = new Part(type.getSimpleName(), real);
+    private Object adopt(AutoCloseable real, Method maker, Object[] arguments) {
+        Class<?> type = maker.getReturnType();
+        Part part = new Part(real, maker, arguments);
         parts.add(part);
         return real instanceof ContextConsumer ? part.as(type, ContextConsumer.class) : part.as(type);
     }
 
+    /** Carries on in another real session. A part that cannot be made again there is closed. */
+    public final void moveTo(Session next) {
+        retarget(next);
+        for (Part part : parts) {
+            try {
+                part.makeAgain();
+            } catch (Throwable refused) {
+                closeOrRetire(part::close);
+            }
+        }
+    }
+
     public final void checkMayClose() throws JMSException {
-        ((ContextSession) session).checkMayClose();
+        ((ContextSession) target()).checkMayClose();
     }
 
     @Override
@@ -62,7 +75,7 @@ public abstract class SessionHandle extends Handle {
         checkMayClose();
         // Closing a consumer waits for its listener, which may use the rest of the session until it returns.
         for (Part part : parts) {
-            if (part.real instanceof MessageConsumer) {
+            if (part.target() instanceof MessageConsumer) {
                 closeOrRetire(part::close);
             }
         }
@@ -85,11 +98,22 @@ public abstract class SessionHandle extends Handle {
 
     /** A producer, consumer or browser. */
     private final class Part extends Handle {
-        private final AutoCloseable real;
+        private final Method maker;
+        private final Object[] makersArguments;
+        private final Map<Method, Object[]> settings = new HashMap<>(0);
 
-        Part(String kind, AutoCloseable real) {
-            super(kind, real);
-            this.real = real;
+        Part(AutoCloseable real, Method maker, Object[] makersArguments) {
+            super(maker.getReturnType().getSimpleName(), real);
+            this.maker = maker;
+            this.makersArguments = makersArguments;
+        }
+
+        void makeAgain() throws Throwable {
+            ((AutoCloseable) target()).close();
+            retarget(SessionHandle.this.forward(maker, makersArguments));
+            for (Map.Entry<Method, Object[]> setting : settings.entrySet()) {
+                forward(setting.getKey(), setting.getValue());
+            }
         }
 
         @Override
@@ -100,13 +124,17 @@ public abstract class SessionHandle extends Handle {
             } else if (name.equals("setMessageListener")) {
                 beforeListening();
             }
-            return forward(method, arguments);
+            Object result = forward(method, arguments);
+            if (name.startsWith("set")) {
+                settings.put(method, arguments);
+            }
+            return result;
         }
 
         @Override
         public void close() throws JMSException {
             try {
-                real.close();
+                ((AutoCloseable) target()).close();
             } catch (JMSException | RuntimeException refused) {
                 throw refused;
             } catch (Exception undeclared) {

@@ -4,6 +4,7 @@ import io.waybill.Admin;
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.jms.context.Contexts;
 import io.waybill.jms.errors.JmsErrors;
+import io.waybill.managed.PooledFactories;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
@@ -53,7 +54,7 @@ public final class NarayanaConnectionFactory implements ConnectionFactory, AutoC
         settings = parsed.settings();
         NarayanaDefaults.apply();
         recovery = new Recovery(parsed);
-        pool = new Pool(new WaybillConnectionFactory(url), recovery, settings);
+        pool = new Pool(PooledFactories.of(parsed), recovery, settings);
     }
 
     /** Creates a factory with the present URL and settings of {@code model}, which it neither uses nor closes. */

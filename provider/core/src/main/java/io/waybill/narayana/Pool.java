@@ -40,10 +40,6 @@ final class Pool {
     Pool(WaybillConnectionFactory factory, Recovery recovery, Settings settings) {
         this.factory = factory;
         this.recovery = recovery;
-        if (!settings.has(Setting.RECONNECT_TIMEOUT)) {
-            // A call that waits for the server keeps the locks of every other resource in its transaction.
-            factory.setProperty(Setting.RECONNECT_TIMEOUT.key(), "30s");
-        }
         // Only one connection at a time may have a client id.
         size = settings.get(Setting.CLIENT_ID).isEmpty() ? settings.get(Setting.POOL_SIZE) : 1;
         waitMs = settings.get(Setting.POOL_WAIT).toMillis();

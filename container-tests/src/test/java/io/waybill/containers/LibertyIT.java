@@ -1,0 +1,10 @@
+package io.waybill.containers;
+
+import java.io.IOException;
+
+class LibertyIT extends ServerContract {
+    @Override
+    Server unpack() throws IOException {
+        return new Liberty();
+    }
+}

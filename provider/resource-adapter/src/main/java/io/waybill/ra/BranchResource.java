@@ -1,0 +1,146 @@
+package io.waybill.ra;
+
+import io.waybill.jms.Fenced;
+import io.waybill.managed.NamedResource;
+import io.waybill.managed.RecoveryResource;
+import jakarta.jms.JMSException;
+import jakarta.jms.XASession;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's resource as a container sees it. It completes the transaction that it is working in over its own
+ * connection, and leaves recovery, and every retry, to one that does not wait for an absent server.
+ */
+final class BranchResource extends NamedResource {
+    /** Gives the session, connecting if need be. */
+    interface Source {
+        XASession session() throws JMSException;
+    }
+
+    private final Source source;
+    private final RecoveryResource recovery;
+    private final int fixedTimeoutSeconds;
+    private volatile @Nullable Xid active;
+    private volatile boolean working;
+    private volatile boolean mayBePrepared;
+
+    /** A {@code fixedTimeoutSeconds} other than 0 replaces the timeout that the container sets. */
+    BranchResource(Source source, RecoveryResource recovery, int fixedTimeoutSeconds) {
+        super(recovery.getJndiName());
+        this.source = source;
+        this.recovery = recovery;
+        this.fixedTimeoutSeconds = fixedTimeoutSeconds;
+    }
+
+    @Override
+    protected void call(Call call) throws XAException {
+        try {
+            call.on(source.session().getXAResource());
+        } catch (JMSException unreachable) {
+            throw error(XAException.XAER_RMFAIL, String.valueOf(unreachable.getMessage()), unreachable);
+        }
+    }
+
+    boolean isInBranch() {
+        return active != null;
+    }
+
+    @Override
+    public void start(Xid xid, int flags) throws XAException {
+        call(resource -> {
+            resource.setTransactionTimeout(fixedTimeoutSeconds > 0 ? fixedTimeoutSeconds : getTransactionTimeout());
+            resource.start(xid, flags);
+        });
+        active = xid;
+        working = true;
+        mayBePrepared = false;
+    }
+
+    @Override
+    public void end(Xid xid, int flags) throws XAException {
+        try {
+            call(resource -> resource.end(xid, flags));
+        } catch (XAException refused) {
+            if (refused.errorCode == XAException.XAER_PROTO || refused.errorCode == XAException.XAER_INVAL) {
+                throw refused;
+            } else if (flags != TMFAIL) {
+                // The branch cannot commit, and only this kind of error makes every manager roll it back.
+                throw error(XAException.XA_RBROLLBACK, String.valueOf(refused.getMessage()), refused);
+            }
+        } finally {
+            active = null;
+        }
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        mayBePrepared = true;
+        return super.prepare(xid);
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) throws XAException {
+        if (finish() || onePhase) {
+            super.commit(xid, onePhase);
+        } else {
+            recovery.commit(xid, false);
+        }
+    }
+
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        if (!finish()) {
+            recovery.rollback(xid);
+            return;
+        }
+        try {
+            super.rollback(xid);
+        } catch (XAException unreachable) {
+            // Nothing can commit a branch that is not prepared, but the container would call its outcome unknown.
+            if (mayBePrepared) {
+                throw unreachable;
+            }
+        } finally {
+            active = null;
+        }
+    }
+
+    private boolean finish() {
+        boolean was = working;
+        working = false;
+        return was;
+    }
+
+    /** Readies the session for its next user, who has no part in any branch that the last one left open. */
+    void reset(XASession session) {
+        Xid open = active;
+        if (open != null) {
+            active = null;
+            try {
+                session.getXAResource().rollback(open);
+            } catch (XAException unreachable) {
+                // It was never prepared, so it ends with the connection or at its timeout.
+            }
+        }
+        ((Fenced) session).liftFence();
+    }
+
+    @Override
+    public Xid[] recover(int flags) throws XAException {
+        return recovery.recover(flags);
+    }
+
+    @Override
+    public void forget(Xid xid) throws XAException {
+        recovery.forget(xid);
+    }
+
+    /** Lets a bean's receive and its sends share one branch, which commits in one phase if it is alone. */
+    @Override
+    public boolean isSameRM(XAResource other) {
+        return other instanceof BranchResource own && own.getJndiName().equals(getJndiName());
+    }
+}
