@@ -6,6 +6,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.security.Rights;
 import io.waybill.store.Store;
+import io.waybill.store.disk.BallastedDisk;
 import io.waybill.store.h2.H2Store;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -42,7 +43,9 @@ final class Life implements Store.Listener {
     /** Recovers, and serves unless the process has ended meanwhile. */
     void begin() {
         try {
-            store = new WatchedStore(world, H2Store.open(disk, machine.settings, workers));
+            store = new WatchedStore(
+                    world,
+                    H2Store.open(machine.keepsBallast ? new BallastedDisk(disk) : disk, machine.settings, workers));
             InstantSource clock = () -> Instant.ofEpochMilli(machine.timeOfDayMs());
             Surroundings outside = new Surroundings(
                     store, Rights.UNRESTRICTED, clock, workers::uptimeMs, world.dice::uuid, this::execute);

@@ -20,6 +20,9 @@ final class Machine {
     final Misfortune misfortune;
     final Vandal vandal;
 
+    /** Only some do, since writing it takes long. */
+    final boolean keepsBallast;
+
     private final World world;
     private final List<Runnable> waiting = new ArrayList<>();
     private long clockErrorMs;
@@ -33,6 +36,7 @@ final class Machine {
                 .with("memoryLimit", world.dice.pick(List.of("1MiB", "1MiB", "4MiB", "64MiB")))
                 .with("diskReserve", Long.toString(DISK_RESERVE))
                 .with("requestRetention", REQUEST_RETENTION_US / Timeline.MS + "ms");
+        keepsBallast = world.dice.oneIn(8);
         misfortune = new Misfortune(world, this);
         vandal = new Vandal(world, this);
     }
@@ -67,7 +71,9 @@ final class Machine {
     }
 
     void startSoon() {
-        world.time.outermostAfter(world.dice.skewed(10 * world.thinkingUs), this::start);
+        world.time.outermostAfter(
+                world.dice.skewed(10 * world.thinkingUs) + (world.dice.nextBoolean() ? misfortune.fullForUs() : 0),
+                this::start);
     }
 
     private void start() {

@@ -167,7 +167,11 @@ final class Misfortune {
         world.trace(machine, "has bytes free:", usableBytes);
     }
 
+    long fullForUs() {
+        return Math.max(0, fullUntilUs - world.time.nowUs());
+    }
+
     long usableBytes() {
-        return world.time.nowUs() < fullUntilUs ? usableBytes : Long.MAX_VALUE;
+        return fullForUs() > 0 ? usableBytes : Long.MAX_VALUE;
     }
 }

@@ -56,6 +56,10 @@ class SimulationTest {
         Tally tally = new Tally();
         for (long seed = FIRST_SEED; tally.of(Tally.POWER_CUTS) < CUTS; seed++) {
             Simulation.run(seed, Sabotage.NONE, tally);
+            if (seed % 100 == 0) {
+                System.out.println(
+                        "Seed " + seed + " has passed, with " + tally.of(Tally.POWER_CUTS) + " power cuts so far.");
+            }
         }
         System.out.print(tally);
         if (CUTS >= 2_000) {

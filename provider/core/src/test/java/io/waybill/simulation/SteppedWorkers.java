@@ -39,7 +39,7 @@ final class SteppedWorkers implements Scheduler {
         boolean lent = busy.isEmpty() && store.borrowThread();
         work.run();
         if (lent) {
-            world.tally.count("commits on a lent thread");
+
             busy.push(new Stepped("borrower", () -> Job.DONE));
             store.commitOnLoan();
             busy.pop();

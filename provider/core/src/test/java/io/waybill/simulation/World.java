@@ -36,7 +36,7 @@ final class World {
         this.tally = tally;
         thinkingUs = dice.pick(List.of(3_000, 30_000, 300_000));
         latencyUs = thinkingUs / dice.pick(List.of(3, 10, 100));
-        bodyBytes = dice.oneIn(8) ? 200_000 : dice.pick(List.of(100, 2_000, 20_000));
+        bodyBytes = dice.oneIn(12) ? 200_000 : dice.pick(List.of(100, 2_000, 20_000));
     }
 
     long latency() {

@@ -1,11 +1,14 @@
 package io.waybill.store.h2;
 
+import io.waybill.codec.Decoder;
+import io.waybill.error.Text;
 import io.waybill.store.disk.DiskFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class H2File implements Closeable {
     static final String NAME = "waybill.mv.db";
     static final int VERSIONS_KEPT = 2;
+
+    private static final Pattern LAYOUT_KEY = Pattern.compile("meta\\.id|(root|chunk)\\.[0-9a-f]+");
 
     private final @Nullable DiskFile file;
     private final long cacheBytes;
@@ -32,6 +37,16 @@ final class H2File implements Closeable {
     void openIfUsed() throws IOException {
         if (file != null && file.size() > HeaderLedFile.HEADER_BYTES) {
             store = open(file);
+            checkLayout(store);
+        }
+    }
+
+    /** H2 has no checksum on its list of chunks and roots. With one bad key there, it misfiles the good ones. */
+    private static void checkLayout(MVStore opened) {
+        for (String key : opened.getLayoutMap().keySet()) {
+            if (!LAYOUT_KEY.matcher(key).matches()) {
+                throw Decoder.malformed("its list of chunks and tables has the key " + Text.quote(key));
+            }
         }
     }
 

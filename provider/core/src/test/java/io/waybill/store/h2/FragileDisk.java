@@ -28,6 +28,7 @@ public final class FragileDisk implements Disk {
         final Map<Long, byte[]> cachedOnly = new HashMap<>();
 
         long syncedSize;
+        long largestSize;
         long size;
 
         byte[] block(long index) {
@@ -38,7 +39,10 @@ public final class FragileDisk implements Disk {
             synced.putAll(unsynced);
             cachedOnly.keySet().removeAll(unsynced.keySet());
             unsynced.clear();
-            synced.keySet().removeIf(index -> index * BLOCK >= size);
+            for (long index = (size + BLOCK - 1) / BLOCK; index * BLOCK < largestSize; index++) {
+                synced.remove(index);
+            }
+            largestSize = size;
             syncedSize = size;
         }
     }
@@ -199,6 +203,7 @@ public final class FragileDisk implements Disk {
                     content.unsynced.put(at / BLOCK, block);
                     at += count;
                     content.size = Math.max(content.size, at);
+                    content.largestSize = Math.max(content.largestSize, at);
                 }
             }
         }

@@ -1,11 +1,16 @@
 package io.waybill.store.h2;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.waybill.store.disk.DiskFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 import org.junit.jupiter.api.Test;
 
@@ -15,6 +20,45 @@ class H2FileTest {
     private long confirmed;
 
     /** The log would make good a lost commit or two, but not a return to one from long ago. */
+    @Test
+    void aBadKeyInTheListOfRootsIsRefusedOnOpening() throws IOException {
+        FragileDisk disk = new FragileDisk();
+        try (H2File file = new H2File(disk.open(H2File.NAME), 0)) {
+            file.map("spilled").put(Keys.of(1), new byte[1]);
+            file.commit();
+        }
+        DiskFile raw = disk.open(H2File.NAME);
+        byte[] bytes = new byte[(int) raw.size()];
+        raw.read(0, ByteBuffer.wrap(bytes));
+        raw.write(new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("root.2"), ByteBuffer.wrap(new byte[] {'b'
+        }));
+        try (H2File file = new H2File(raw, 0)) {
+            assertThatThrownBy(file::openIfUsed).hasMessageContaining("boot.2");
+        }
+    }
+
+    @Test
+    void spaceIsReusedAfterTheClockWasSetBack() throws IOException {
+        FragileDisk disk = new FragileDisk();
+        MVStore inTheFuture = OrderedPath.openStore(disk.open(H2File.NAME), new HeaderLedFile(0) {
+            @Override
+            public long getCreationTime() {
+                return 0;
+            }
+        });
+        Table.openMap(inTheFuture, "rows", false).put(Keys.of(1), new byte[1]);
+        inTheFuture.commit();
+        inTheFuture.closeImmediately();
+        try (H2File file = new H2File(disk.open(H2File.NAME), 0)) {
+            file.openIfUsed();
+            for (int commit = 0; commit < 100; commit++) {
+                file.map("rows").put(Keys.of(1), new byte[10_000]);
+                file.commit();
+            }
+            assertThat(file.size()).isLessThan(300_000);
+        }
+    }
+
     @Test
     void aPowerCutInACommitOrACompactionLosesNoCommitThatReturned() throws IOException {
         // Each of these three once found a way in which H2's own recovery goes wrong.
