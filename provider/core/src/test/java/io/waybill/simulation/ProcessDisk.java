@@ -144,7 +144,7 @@ final class ProcessDisk implements Disk {
             boolean fails = fails("writes", name);
             if (fails || position + bytes.remaining() - file.size() > usableBytes()) {
                 int written = fails ? world.dice.nextInt(bytes.remaining()) : (int) Math.max(0, file.size() - position);
-                file.write(position, bytes.limit(bytes.position() + written));
+                file.write(position, bytes.slice(bytes.position(), written));
                 machine.misfortune.noteFailedChange();
                 throw new IOException(fails ? "Input/output error" : "No space left on device");
             }
