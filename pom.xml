@@ -28,6 +28,7 @@
     <!-- H2 2.5.252 loses synced commits once it reuses file space: see docs/storage.md. -->
     <h2.version>2.4.240</h2.version>
     <junit.version>5.14.5</junit.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <narayana.version>7.3.4.Final</narayana.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>

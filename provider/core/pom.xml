@@ -32,6 +32,14 @@
       <version>10.10</version>
     </dependency>
 
+    <!-- For io.waybill.metrics alone. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- For io.waybill.narayana alone. -->
     <dependency>
       <groupId>org.jboss.narayana.jta</groupId>

@@ -20,7 +20,12 @@ class ArchitectureTest {
         layeredArchitecture()
                 .consideringAllDependencies()
                 .layer("front")
-                .definedBy("io.waybill", "io.waybill.jndi..", "io.waybill.narayana..", "io.waybill.managed..")
+                .definedBy(
+                        "io.waybill",
+                        "io.waybill.jndi..",
+                        "io.waybill.narayana..",
+                        "io.waybill.managed..",
+                        "io.waybill.metrics..")
                 .layer("jms")
                 .definedBy("io.waybill.jms..")
                 .layer("manager")
@@ -82,6 +87,7 @@ class ArchitectureTest {
         confine("io.waybill.store.h2..", "org.h2..");
         confine("io.waybill.network..", "io.netty..");
         confine("io.waybill.security..", "com.nimbusds..");
+        confine("io.waybill.metrics..", "io.micrometer..");
         confine("io.waybill.narayana..", "com.arjuna..", "org.jboss..", "jakarta.transaction..");
     }
 

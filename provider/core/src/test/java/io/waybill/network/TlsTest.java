@@ -8,14 +8,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.message.Body;
+import io.waybill.metrics.Certificates;
 import io.waybill.network.wire.Samples;
 import io.waybill.protocol.Channel;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +100,20 @@ class TlsTest {
         assertThat(rig.refusalToConnect(url + "&user=bob&password=b")).hasMessageContaining("'tlsCertificate'");
         assertThat(rig.refusalToConnect(url + "&" + pkcs12(server))).hasMessageContaining("'tlsCertificate'");
         assertThat(rig.endpoint.hellos).extracting(Hello::user).containsExactly("ann", "bob");
+    }
+
+    @Test
+    void theExpiryOfACertificateIsReadFromEitherFormAndOutlastsABrokenFile() throws Exception {
+        KeyStore store = KeyStore.getInstance(server.pkcs12().toFile(), Identity.PASSWORD.toCharArray());
+        Instant end =
+                ((X509Certificate) store.getCertificate("a")).getNotAfter().toInstant();
+        Path pem = file(server.certificate());
+        Certificates certificates =
+                new Certificates(WaybillUrl.parse("waybill:mem:x?nodeCertificate=" + pem + "&" + pkcs12(server))
+                        .settings());
+        assertThat(certificates.expiries()).isEqualTo(Map.of("tlsCertificate", end, "nodeCertificate", end));
+        Files.writeString(pem, "half written");
+        assertThat(certificates.expiries()).containsEntry("nodeCertificate", end);
     }
 
     @Test

@@ -16,7 +16,11 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.UnrecoverableKeyException;
 import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
@@ -84,6 +88,31 @@ final class KeyFiles {
             factory.init(store);
             return factory.getTrustManagers();
         });
+    }
+
+    /** Returns when the first certificate of this end's chain expires. */
+    Instant expiry() {
+        char[] password = settings.get(Setting.TLS_PASSWORD).toCharArray();
+        return read(sources.certificate(), content -> {
+            List<Certificate> chain =
+                    Pem.isPem(content) ? new Pem(content).certificates() : chains(pkcs12(content, password));
+            return chain.stream()
+                    .map(certificate ->
+                            ((X509Certificate) certificate).getNotAfter().toInstant())
+                    .min(Comparator.naturalOrder())
+                    .orElseThrow(() -> new GeneralSecurityException("it holds no certificate"));
+        });
+    }
+
+    private static List<Certificate> chains(KeyStore store) throws GeneralSecurityException {
+        List<Certificate> chains = new ArrayList<>();
+        for (String alias : Collections.list(store.aliases())) {
+            Certificate[] chain = store.getCertificateChain(alias);
+            if (chain != null) {
+                Collections.addAll(chains, chain);
+            }
+        }
+        return chains;
     }
 
     private KeyStore identity(List<Certificate> chain, char[] password) throws GeneralSecurityException, IOException {

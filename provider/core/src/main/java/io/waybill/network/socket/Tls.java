@@ -11,6 +11,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Executor;
 import javax.net.ssl.KeyManager;
@@ -57,6 +58,11 @@ public final class Tls {
             }
         }
         return false;
+    }
+
+    /** Returns when the chain in the file that {@code certificate} names stops being valid, or throws a refusal. */
+    public static Instant expiry(Settings settings, Setting<String> certificate) {
+        return new KeyFiles(settings, new Sources(certificate, certificate, certificate)).expiry();
     }
 
     /** Returns a handler that accepts only a certificate for {@code host}. */
