@@ -179,6 +179,7 @@ public final class Engine {
                 recovered,
                 settings);
         cluster = new ClusterControls(effects, outside.owner());
+        LinkOperations linkOperations = new LinkOperations(links, lists, sweeps, clients::recheckAll);
         Operations operations = new Operations(
                 effects,
                 directory,
@@ -212,7 +213,7 @@ public final class Engine {
                         deadLetters.kept,
                         reads,
                         wall),
-                new LinkOperations(links, lists, sweeps, clients::recheckAll),
+                linkOperations,
                 cluster);
         Desk desk = new Desk(
                 clients,
@@ -233,6 +234,7 @@ public final class Engine {
         declared.forEach(administration::declare);
         flagOutstanding(recovered, offers);
         sweeps.resume(recovered);
+        linkOperations.resetIfCopied(recovered, effects);
         new Retention(catalogue, pages, backlog, effects, wall, settings).start();
         if (recovered.records().size() > 0) {
             deadlines.noteCold(0, 0);

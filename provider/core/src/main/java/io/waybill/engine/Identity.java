@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** The queue manager's GUID, and the one rising sequence that numbers its queues, rows and bodies. */
 final class Identity {
     static final String KEY = "identity";
+
+    /** The record of a store that was restored or salvaged. Its next start gives it a new GUID, before any link is made. */
+    static final String COPIED = "copied";
+
     private static final long BLOCK = 1 << 24;
 
     private final Effects effects;

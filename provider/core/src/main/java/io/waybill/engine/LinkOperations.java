@@ -5,6 +5,8 @@ import io.waybill.admin.PeerInfo;
 import io.waybill.error.Text;
 import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Operation;
+import io.waybill.store.Effect;
+import io.waybill.store.Recovered;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -44,6 +46,14 @@ record LinkOperations(Links links, DistributionLists lists, Sweeps sweeps, Runna
         }
         recheckSenders.run();
         return null;
+    }
+
+    /** Resets the identity of a store that is a copy, in the same batch that says it is one no longer. */
+    void resetIfCopied(Recovered recovered, Effects effects) {
+        if (recovered.records().containsKey(Identity.COPIED)) {
+            effects.add(new Effect.SetRecord(Identity.COPIED, null));
+            resetIdentity();
+        }
     }
 
     private void resetIdentity() {

@@ -5,6 +5,7 @@ import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
 import io.waybill.error.Text;
 import io.waybill.protocol.BranchId;
+import io.waybill.store.Effect;
 import io.waybill.store.Remains;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,6 +41,7 @@ public final class Mending {
             }
         }
         mending.mendIdentity(guidIfLost);
+        remains.records().put(Identity.COPIED, new byte[0]);
         return remains.counts().entrySet().stream()
                 .map(count -> new Queue(
                         Objects.requireNonNull(mending.queues.get(count.getKey())).name,
@@ -47,6 +49,11 @@ public final class Mending {
                         count.getValue().lost()))
                 .sorted(Comparator.comparing(Queue::name))
                 .toList();
+    }
+
+    /** Returns what to add to a restored store, so that it gets a new GUID as a salvaged one does. */
+    public static Effect markAsCopy() {
+        return new Effect.SetRecord(Identity.COPIED, new byte[0]);
     }
 
     private void mendQueues() {

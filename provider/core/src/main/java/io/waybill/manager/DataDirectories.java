@@ -38,8 +38,8 @@ public final class DataDirectories {
         });
     }
 
-    /** Makes a store of a backup, in a directory that holds none. */
+    /** Makes a store of a backup, in a directory that holds none. Like a salvaged one, it gets a new GUID at its first start. */
     public static void restore(InputStream backup, Path target) throws IOException {
-        H2Store.restore(backup, new LocalDisk(target), List.of());
+        H2Store.restore(backup, new LocalDisk(target), List.of(Mending.markAsCopy()));
     }
 }

@@ -1,0 +1,59 @@
+package io.waybill.links;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.waybill.MessageClass;
+import io.waybill.Msmq;
+import io.waybill.manager.DataDirectories;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class RestoringTest extends Fleet {
+    private static byte[] backup(Office office) throws Exception {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        office.admin().backup(out);
+        return out.toByteArray();
+    }
+
+    @Test
+    void aRestoredOrSalvagedQueueManagerGetsANewGuidOnce() throws Exception {
+        Office original = onDisk("shop");
+        Set<UUID> guids = new HashSet<>(Set.of(original.links().identity().guid()));
+        DataDirectories.restore(new ByteArrayInputStream(backup(original)), directory.resolve("restored"));
+        original.close();
+        DataDirectories.salvage(original.directory, directory.resolve("salvaged"));
+        for (String name : List.of("restored", "salvaged")) {
+            Office copy = keep(new Office("shop", directory.resolve(name)));
+            UUID guid = copy.links().identity().guid();
+            assertThat(guids.add(guid)).as(name).isTrue();
+            copy.crash();
+            copy.start();
+            assertThat(copy.links().identity().guid()).isEqualTo(guid);
+        }
+    }
+
+    @Test
+    void aTransactionalMessageThatLeftAfterTheBackupIsNotSentAgain() throws Exception {
+        Office hq = office("hq");
+        Office shop = onDisk("shop").peer("hq");
+        shop.mail("before").with(Msmq.JOURNAL, Msmq.DEADLETTER).commitTo(SALES);
+        byte[] backup = backup(shop);
+        shop.dial(hq);
+        assertThat(text(hq.take("sales"))).isEqualTo("before");
+        shop.close();
+
+        DataDirectories.restore(new ByteArrayInputStream(backup), directory.resolve("restored"));
+        Office restored =
+                keep(new Office("shop", directory.resolve("restored"))).dial(hq);
+        restored.mail("after").commitTo(SALES);
+        assertThat(text(hq.take("sales"))).isEqualTo("after");
+        assertThat(classOf(restored.take(Msmq.SYSTEM_DEADXACT)))
+                .isEqualTo(MessageClass.NACK_SOURCE_COMPUTER_GUID_CHANGED);
+        assertThat(hq.depth("sales")).isZero();
+    }
+}
