@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import javax.transaction.xa.XAResource;
 
-/** Adds the records of links and of operators to those of {@link KeptWriter}. */
+/** Adds the records of links and of operators to those of {@link KeptWriter}. The keys that it makes serve nothing else. */
 final class KeptLinksWriter extends KeptWriter {
     static final String HQ = "diskReserve=0&name=hq&list.revoked=orders";
 

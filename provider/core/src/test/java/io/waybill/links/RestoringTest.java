@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
+import io.waybill.WaybillConnectionFactory;
 import io.waybill.manager.DataDirectories;
+import io.waybill.network.Proxy;
+import io.waybill.protocol.Request;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.HashSet;
@@ -35,6 +38,29 @@ class RestoringTest extends Fleet {
             copy.start();
             assertThat(copy.links().identity().guid()).isEqualTo(guid);
         }
+    }
+
+    @Test
+    void aBackupGoesOnThroughLostReplies() throws Exception {
+        Office shop = onDisk("shop");
+        String large = "x".repeat(3_000_000);
+        shop.mail(large).commitTo("orders");
+        try (Proxy proxy = new Proxy(shop.port());
+                WaybillConnectionFactory remote = new WaybillConnectionFactory(proxy.url())) {
+            ByteArrayOutputStream out = new ByteArrayOutputStream() {
+                @Override
+                public synchronized void write(byte[] bytes, int offset, int length) {
+                    super.write(bytes, offset, length);
+                    proxy.loseReply(request -> request instanceof Request.Administer);
+                }
+            };
+            remote.admin().backup(out);
+            assertThat(proxy.losses()).isGreaterThan(2);
+            DataDirectories.restore(new ByteArrayInputStream(out.toByteArray()), directory.resolve("restored"));
+        }
+        assertThat(text(keep(new Office("shop", directory.resolve("restored"))).take("orders"))
+                        .equals(large))
+                .isTrue();
     }
 
     @Test

@@ -98,8 +98,8 @@ final class DamagedFile implements Closeable {
                 .map(map -> read(table, map.getRootPage(), null, null, each))
                 .orElse(0L);
         if (whole != mark.size(table)) {
-            damage.accept(disk.describe(H2File.NAME) + " has " + whole + " whole records of " + mark.size(table)
-                    + " in its table " + table + ".");
+            damage.accept(disk.describe(H2File.NAME) + " has " + whole + " of the " + mark.size(table)
+                    + " records of its table " + table + " whole.");
         }
     }
 
