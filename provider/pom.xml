@@ -24,6 +24,7 @@
       </activation>
       <modules>
         <module>junit</module>
+        <module>cluster</module>
         <module>server</module>
         <module>resource-adapter</module>
         <module>benchmarks/artemis</module>

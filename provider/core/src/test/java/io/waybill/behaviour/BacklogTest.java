@@ -208,7 +208,7 @@ class BacklogTest extends Behaviour {
             message(body).publishTo("prices");
         }
         stop();
-        try (Stream<Path> files = Files.list(directory)) {
+        try (Stream<Path> files = Files.list(dataDirectory())) {
             long bytes = files.filter(file -> file.toString().endsWith(".db"))
                     .mapToLong(file -> file.toFile().length())
                     .sum();

@@ -29,6 +29,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -67,6 +68,7 @@ public abstract class Behaviour {
     private final List<WaybillConnectionFactory> factories = new ArrayList<>();
     private String settings = "";
     private QueueManager manager;
+    private Group group;
     private Connection connection;
     private Session session;
     private Admin admin;
@@ -79,9 +81,18 @@ public abstract class Behaviour {
     protected final void start(String given) {
         assertThat(manager).as("the queue manager that is running already").isNull();
         settings = given;
+        InstantSource clock = () -> Instant.ofEpochMilli(nowMs.get());
+        if (transport() == Transport.GROUP) {
+            group = group == null ? Group.named() : group;
+            manager = group.start(given, clock);
+            return;
+        }
         String listen = transport() == Transport.TCP ? "listen=127.0.0.1:0" : "";
-        manager = QueueManager.open(
-                WaybillUrl.parse(url(location(), listen, given)), () -> Instant.ofEpochMilli(nowMs.get()));
+        manager = QueueManager.open(WaybillUrl.parse(url(location(), listen, given)), clock);
+    }
+
+    protected final Path dataDirectory() {
+        return group == null ? directory : group.directory();
     }
 
     /** Returns the embedded URL of the queue manager, without settings. */
@@ -104,13 +115,10 @@ public abstract class Behaviour {
     /** Returns a new factory with client settings such as {@code prefetch=1}. It is closed after the test. */
     protected final WaybillConnectionFactory factory(String given) {
         InetSocketAddress address = manager().listeningOn();
+        String remote =
+                group != null ? group.url() : address == null ? null : "waybill://127.0.0.1:" + address.getPort();
         WaybillConnectionFactory factory = new WaybillConnectionFactory(
-                address == null
-                        ? url(location(), given)
-                        : url(
-                                "waybill://127.0.0.1:" + address.getPort(),
-                                run.restarts() ? "reconnect=false" : "",
-                                given));
+                remote == null ? url(location(), given) : url(remote, run.restarts() ? "reconnect=false" : "", given));
         factories.add(factory);
         return factory;
     }
@@ -190,15 +198,21 @@ public abstract class Behaviour {
 
     /** Stops the queue manager cleanly. It starts again on its next use. */
     protected final void stop() {
-        factories.forEach(WaybillConnectionFactory::close);
-        factories.clear();
-        if (manager != null) {
+        closeFactories();
+        if (manager != null && group != null) {
+            group.failOver();
+        } else if (manager != null) {
             manager.close();
         }
         manager = null;
         connection = null;
         session = null;
         admin = null;
+    }
+
+    private void closeFactories() {
+        factories.forEach(WaybillConnectionFactory::close);
+        factories.clear();
     }
 
     /** Stops the queue manager as if it had been killed. It starts again on its next use. */
@@ -214,6 +228,11 @@ public abstract class Behaviour {
 
     @AfterEach
     final void queueManagerMetNoFault() {
+        if (group != null) {
+            closeFactories();
+            group.end();
+            return;
+        }
         QueueManager last = manager;
         stop();
         if (last != null) {

@@ -36,6 +36,7 @@ public @interface Everywhere {
                     .getAnnotation(Everywhere.class)
                     .restarts();
             return Stream.of(Transport.values())
+                    .filter(transport -> (transport == Transport.GROUP) == (System.getProperty(Group.PROPERTY) != null))
                     .filter(transport -> !restarts || transport != Transport.MEMORY)
                     .map(transport -> new Run(transport, restarts));
         }

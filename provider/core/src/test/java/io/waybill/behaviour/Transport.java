@@ -5,5 +5,7 @@ public enum Transport {
     FILE,
     MEMORY,
     /** A socket on loopback, to a queue manager that has files. */
-    TCP
+    TCP,
+    /** Sockets to a replicated {@link Group}, which another module supplies. */
+    GROUP
 }

@@ -17,10 +17,10 @@ import javax.crypto.spec.PBEKeySpec;
 
 /** A self-signed certificate for 127.0.0.1 and its key, made by {@code keytool}, in each form that users have. */
 @SuppressWarnings("ArrayRecordComponent")
-record Identity(Path pkcs12, String certificate, byte[] key) {
-    static final String PASSWORD = "store-secret";
+public record Identity(Path pkcs12, String certificate, byte[] key) {
+    public static final String PASSWORD = "store-secret";
 
-    static Identity generate(Path directory, String commonName, String algorithm) {
+    public static Identity generate(Path directory, String commonName, String algorithm) {
         Path file = directory.resolve(commonName + ".p12");
         List<String> command =
                 new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/keytool", "-genkeypair"));

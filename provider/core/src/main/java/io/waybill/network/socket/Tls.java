@@ -6,6 +6,7 @@ import io.waybill.error.Refusal;
 import io.waybill.settings.Setting;
 import io.waybill.settings.Settings;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 
 /** One end's TLS settings. Each new connection gets the files as they are now. Safe for any thread. */
@@ -69,9 +71,7 @@ public final class Tls {
     public SslHandler client(String host, int port) {
         SSLEngine engine = current().createSSLEngine(host, port);
         engine.setUseClientMode(true);
-        SSLParameters parameters = engine.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
-        engine.setSSLParameters(parameters);
+        engine.setSSLParameters(checkingHost(engine.getSSLParameters()));
         return handler(engine, Runnable::run);
     }
 
@@ -83,6 +83,27 @@ public final class Tls {
         return handler(engine, handshakes);
     }
 
+    /** Secures a blocking socket that has connected to {@code host}, as {@link #client} would. */
+    public Socket clientOver(Socket plain, String host) throws IOException {
+        SSLSocket socket = (SSLSocket) current().getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+        socket.setSSLParameters(checkingHost(socket.getSSLParameters()));
+        socket.setEnabledProtocols(PROTOCOLS);
+        return socket;
+    }
+
+    /** Secures a blocking socket that was accepted, and demands a certificate. */
+    public Socket serverOver(Socket plain) throws IOException {
+        SSLSocket socket = (SSLSocket) current().getSocketFactory().createSocket(plain, null, true);
+        socket.setNeedClientAuth(true);
+        socket.setEnabledProtocols(PROTOCOLS);
+        return socket;
+    }
+
+    private static SSLParameters checkingHost(SSLParameters parameters) {
+        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        return parameters;
+    }
+
     private static SslHandler handler(SSLEngine engine, Executor handshakes) {
         engine.setEnabledProtocols(PROTOCOLS);
         SslHandler handler = new SslHandler(engine, handshakes);
@@ -91,8 +112,7 @@ public final class Tls {
         return handler;
     }
 
-    /** Returns a context with the files as they are now. */
-    public synchronized SSLContext current() {
+    private synchronized SSLContext current() {
         String version = version();
         if (!version.equals(loadedVersion)) {
             loadedVersion = version;

@@ -1,6 +1,5 @@
 package io.waybill.store.h2;
 
-import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -104,18 +103,16 @@ public final class Replica {
         entry.sequence = ++sequence;
         entry.loggedBytes = bytes.remaining();
         contents.beginEntry(sequence);
-        Decoder in = new Decoder(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-        int effects = 0;
-        for (; in.remaining() > 0; effects++) {
-            Effect effect = Formats.readEffect(in);
-            if (effect instanceof Effect.HoldBody hold && hold.change() == GONE) {
+        Formats.readEffects(bytes, entry.steps::add);
+        for (Object step : entry.steps) {
+            if (step instanceof Effect.HoldBody hold && hold.change() == GONE) {
                 contents.bodies.delete(hold.bodyId());
             } else {
-                contents.apply(effect);
+                contents.apply((Effect) step);
             }
         }
         contents.bodies.keepReleased();
-        checkpoints.applied(entry, effects);
+        checkpoints.applied(entry, entry.steps.size());
     }
 
     /** Applies the next entry, which says that a new leader begins: what only the last one held is gone. */
