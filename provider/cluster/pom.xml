@@ -47,4 +47,66 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- Groups for the tests of other modules. -->
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/BehaviourGroup*</include>
+                <include>**/LocalGroup*</include>
+                <include>**/Ports*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the core's behaviour suite, each test against a group of its own. -->
+      <id>cluster</id>
+      <activation>
+        <property>
+          <name>cluster.suites</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>behaviour</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <dependenciesToScan>io.waybill:waybill:test-jar</dependenciesToScan>
+                  <includes>
+                    <include>io/waybill/behaviour/*Test.class</include>
+                    <include>io/waybill/security/rights/*Test.class</include>
+                  </includes>
+                  <groups>everywhere</groups>
+                  <failIfNoTests>true</failIfNoTests>
+                  <systemPropertyVariables>
+                    <behaviour.group>io.waybill.cluster.BehaviourGroup</behaviour.group>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -178,7 +178,7 @@
         </configuration>
         <executions>
           <execution>
-            <!-- The history checker, the proxy and the XA rig, for the tests of other modules. -->
+            <!-- The history checker, the proxy, the XA rig and the behaviour suite, for the tests of other modules. -->
             <goals>
               <goal>test-jar</goal>
             </goals>
@@ -187,9 +187,12 @@
                 <include>io/waybill/history/**</include>
                 <include>io/waybill/network/**</include>
                 <include>io/waybill/xa/Rig*</include>
+                <include>io/waybill/behaviour/**</include>
+                <include>io/waybill/security/rights/**</include>
               </includes>
               <excludes>
-                <exclude>**/*Test.class</exclude>
+                <exclude>io/waybill/history/*Test.class</exclude>
+                <exclude>io/waybill/network/**/*Test.class</exclude>
               </excludes>
             </configuration>
           </execution>

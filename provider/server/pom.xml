@@ -18,6 +18,11 @@
       <artifactId>waybill</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -40,6 +45,20 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -85,6 +104,14 @@
                     <exclude>org/h2/res/**</exclude>
                   </excludes>
                 </relocation>
+                <relocation>
+                  <pattern>org.apache.ratis</pattern>
+                  <shadedPattern>io.waybill.shaded.ratis</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>io.waybill.shaded.slf4j</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -102,6 +129,18 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>*.dtd</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <!-- Ratis's server needs these of the libraries that it carries, and not gRPC or native code. -->
+                  <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
+                  <includes>
+                    <include>org/apache/ratis/thirdparty/com/codahale/**</include>
+                    <include>org/apache/ratis/thirdparty/com/google/common/**</include>
+                    <include>org/apache/ratis/thirdparty/com/google/protobuf/**</include>
+                    <include>org/apache/ratis/thirdparty/com/google/thirdparty/**</include>
+                    <include>org/apache/ratis/thirdparty/io/netty/util/**</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

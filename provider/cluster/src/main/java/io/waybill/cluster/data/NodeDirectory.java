@@ -4,6 +4,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
 import io.waybill.settings.Settings;
+import io.waybill.store.disk.BallastedDisk;
 import io.waybill.store.disk.Disk;
 import io.waybill.store.disk.DiskFile;
 import io.waybill.store.disk.LocalDisk;
@@ -87,6 +88,7 @@ public final class NodeDirectory implements Closeable {
             disk.unlock();
             H2Store.open(disk, settings).close();
             lock();
+            new BallastedDisk(disk).hold(0);
         }
         if (!card.hasGroup()) {
             become(Card.Standing.FOUNDING, UUID.randomUUID());

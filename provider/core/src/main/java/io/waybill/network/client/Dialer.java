@@ -19,9 +19,12 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one connection supplied with a socket: it tries the addresses in turn until one welcomes it or time is up. */
@@ -61,6 +64,7 @@ final class Dialer {
     private boolean closed;
     private boolean isPeer;
     private @Nullable Line line;
+    private final Map<WaybillUrl.Endpoint, String> lastFailures = new LinkedHashMap<>();
 
     Dialer(Route route, Loop loop, @Nullable String user, @Nullable String password, Subscriber subscriber) {
         this.route = route;
@@ -90,6 +94,7 @@ final class Dialer {
     void established() {
         everEstablished = true;
         established = true;
+        lastFailures.clear();
         establishedNs = System.nanoTime();
     }
 
@@ -104,6 +109,7 @@ final class Dialer {
         if (line != null) {
             line.hangUp();
         }
+        lastFailures.put(route.addresses.get(address), why.getMessage());
         // A server that has fallen silent would keep the next attempt waiting too.
         if (!established || why.code() == ErrorCode.MQ_ERROR_IO_TIMEOUT) {
             address = (address + 1) % route.addresses.size();
@@ -161,7 +167,13 @@ final class Dialer {
         ErrorCode code = why.code() == ErrorCode.MQ_ERROR_IO_TIMEOUT || !isFinal(why)
                 ? ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE
                 : why.code();
-        return new Refusal(code, what + ". " + why.getMessage(), why.getCause());
+        // With several addresses, the last one tried is seldom the one whose answer explains it.
+        String reasons = isFinal(why) || lastFailures.size() < 2
+                ? why.getMessage()
+                : lastFailures.entrySet().stream()
+                        .map(last -> last.getKey() + ": " + last.getValue())
+                        .collect(Collectors.joining(" "));
+        return new Refusal(code, what + ". " + reasons, why.getCause());
     }
 
     /**

@@ -48,6 +48,7 @@ public final class Main {
             BackupCommand.class,
             RestoreCommand.class,
             StoreCommands.class,
+            ClusterCommands.class,
             UserCommands.class);
     private static final String LOG_FORMAT = "java.util.logging.SimpleFormatter.format";
 

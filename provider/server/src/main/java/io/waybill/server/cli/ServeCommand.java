@@ -3,7 +3,6 @@ package io.waybill.server.cli;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
-import io.waybill.manager.QueueManager;
 import io.waybill.security.Users;
 import io.waybill.server.configuration.Configuration;
 import io.waybill.settings.WaybillUrl;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -96,16 +94,16 @@ final class ServeCommand extends Verb {
     }
 
     private Exit serve(Terminal terminal, Configuration configuration) throws IOException {
-        QueueManager manager;
+        Served served;
         try (Progress progress = new Progress(terminal, () -> "Opening " + configuration.data())) {
-            manager = QueueManager.open(configuration.url());
+            served = Served.start(configuration);
         }
         // The JVM would end with 128 plus the signal's number, which a service manager takes for a failure.
         Runtime runtime = Runtime.getRuntime();
-        Thread onSignal = new Thread(() -> runtime.halt(stop(terminal, manager).code()), "waybill-stop");
+        Thread onSignal = new Thread(() -> runtime.halt(stop(terminal, served).code()), "waybill-stop");
         runtime.addShutdownHook(onSignal);
-        announce(terminal, configuration, Objects.requireNonNull(manager.listeningOn()));
-        manager.stopped().join();
+        announce(terminal, configuration, served.address());
+        served.stopped().join();
         // The exit that follows runs the hook, which reports the cause and chooses the code.
         return Exit.DONE;
     }
@@ -124,10 +122,10 @@ final class ServeCommand extends Verb {
         }
     }
 
-    private Exit stop(Terminal terminal, QueueManager manager) {
+    private Exit stop(Terminal terminal, Served served) {
         try (Progress progress = new Progress(terminal, () -> "Stopping")) {
-            manager.close();
-            Refusal reason = manager.stopped().join();
+            served.stop().run();
+            Refusal reason = served.stopped().join();
             if (reason.code() != ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE) {
                 throw reason;
             }

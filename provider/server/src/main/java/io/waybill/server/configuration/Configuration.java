@@ -1,5 +1,6 @@
 package io.waybill.server.configuration;
 
+import io.waybill.cluster.NodeSettings;
 import io.waybill.engine.Engine;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
@@ -108,6 +109,9 @@ public record Configuration(Path data, Settings settings) {
     /** Refuses what a server would, short of opening the data directory or the port. */
     public void checkWhole() {
         NetworkListener.check(Users.of(settings), settings);
+        if (NodeSettings.areIn(settings)) {
+            NodeSettings.of(settings);
+        }
     }
 
     public boolean usesTls() {
