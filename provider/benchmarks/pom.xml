@@ -41,6 +41,12 @@
     </dependency>
     <dependency>
       <groupId>io.waybill</groupId>
+      <artifactId>waybill-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.waybill</groupId>
       <artifactId>waybill-benchmarks-artemis</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
@@ -138,6 +144,19 @@
             </configuration>
           </execution>
           <execution>
+            <id>cluster</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>io.waybill,org.apache.ratis,org.slf4j</includeGroupIds>
+              <excludeArtifactIds>waybill,waybill-benchmarks-artemis,slf4j-simple</excludeArtifactIds>
+              <overWriteSnapshots>true</overWriteSnapshots>
+              <outputDirectory>${project.build.directory}/lib/cluster</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
             <id>classic</id>
             <phase>package</phase>
             <goals>
@@ -145,7 +164,7 @@
             </goals>
             <configuration>
               <includeGroupIds>org.apache.activemq,org.fusesource,com.fasterxml,org.slf4j,jakarta.annotation</includeGroupIds>
-              <excludeArtifactIds>activemq-artemis-native</excludeArtifactIds>
+              <excludeArtifactIds>activemq-artemis-native,slf4j-jdk14</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib/classic</outputDirectory>
             </configuration>
           </execution>

@@ -7,9 +7,11 @@ import io.waybill.benchmarks.workload.Effort;
 import io.waybill.benchmarks.workload.Job;
 import io.waybill.benchmarks.workload.Row;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.StringTokenizer;
 import java.util.stream.Stream;
 
 /** What a child JVM is to do. It travels as arguments, so that the child loads no parser. */
@@ -28,7 +30,8 @@ record Assignment(Part part, Row row, Provider provider, Setup setup, Job job) {
                         row,
                         provider,
                         setup.data(),
-                        setup.port(),
+                        setup.ports(),
+                        setup.member(),
                         setup.need(),
                         setup.keyStore(),
                         effort.warmUpMs(),
@@ -51,7 +54,11 @@ record Assignment(Part part, Row row, Provider provider, Setup setup, Job job) {
         Row row = Row.valueOf(next.next());
         Provider provider = Provider.valueOf(next.next());
         Setup setup = new Setup(
-                Path.of(next.next()), Integer.parseInt(next.next()), Need.valueOf(next.next()), Path.of(next.next()));
+                Path.of(next.next()),
+                ports(next.next()),
+                Integer.parseInt(next.next()),
+                Need.valueOf(next.next()),
+                Path.of(next.next()));
         Effort effort = new Effort(
                 Long.parseLong(next.next()),
                 Long.parseLong(next.next()),
@@ -66,5 +73,13 @@ record Assignment(Part part, Row row, Provider provider, Setup setup, Job job) {
                 Long.parseLong(next.next()),
                 Double.parseDouble(next.next()));
         return new Assignment(part, row, provider, setup, job);
+    }
+
+    private static List<Integer> ports(String printedList) {
+        List<Integer> ports = new ArrayList<>();
+        for (StringTokenizer numbers = new StringTokenizer(printedList, "[, ]"); numbers.hasMoreTokens(); ) {
+            ports.add(Integer.valueOf(numbers.nextToken()));
+        }
+        return ports;
     }
 }

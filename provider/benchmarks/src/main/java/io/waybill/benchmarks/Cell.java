@@ -19,6 +19,9 @@ record Cell(Row row, Transport transport, Provider provider) {
 
     boolean applies() {
         boolean ours = provider == Provider.WAYBILL;
+        if (transport == Transport.REPLICATED) {
+            return provider != Provider.CLASSIC && row.group() == Row.Group.MAIN && row != Row.FIRST;
+        }
         return switch (row) {
             case FIRST -> transport == Transport.EMBEDDED;
             case TLS -> transport == Transport.TCP;
@@ -38,6 +41,15 @@ record Cell(Row row, Transport transport, Provider provider) {
             case AUTO_ACK_LAX -> in(Row.AUTO_ACK);
             case CLIENT_ACK_LAX -> in(Row.CLIENT_ACK);
             default -> this;
+        };
+    }
+
+    /** Returns how many JVMs its brokers have to themselves. */
+    int brokers() {
+        return switch (transport) {
+            case EMBEDDED -> 0;
+            case TCP -> 1;
+            case REPLICATED -> provider == Provider.WAYBILL ? 3 : 2;
         };
     }
 

@@ -34,7 +34,9 @@ final class Chart {
     }
 
     static void write(List<Line> all, Path file) throws IOException {
-        List<Line> compared = all.stream().filter(Line::hasRatio).toList();
+        List<Line> compared = all.stream()
+                .filter(line -> line.hasRatio() && line.transport() != Transport.REPLICATED)
+                .toList();
         List<Line> main = compared.stream()
                 .filter(line -> line.row().group() == Row.Group.MAIN)
                 .toList();
@@ -51,7 +53,7 @@ final class Chart {
                 + "' font-family='sans-serif' font-size='12'>\n");
         rectangle(0, 0, WIDTH, bottom + 28, "#fff");
         text(LEFT, 22, "font-size='15'", "Waybill's speed as a multiple of the faster of Artemis and Classic");
-        for (Transport transport : Transport.values()) {
+        for (Transport transport : List.of(Transport.EMBEDDED, Transport.TCP)) {
             int x = LEFT + 110 * place(transport);
             rectangle(x, 35, BAR, BAR, colour(transport));
             text(x + BAR + 5, 46, "", transport.phrase);

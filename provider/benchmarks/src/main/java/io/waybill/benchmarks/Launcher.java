@@ -47,8 +47,12 @@ final class Launcher implements AutoCloseable {
         if (cell.need() == Need.TLS && !Files.exists(keyStore)) {
             createKeyStore();
         }
-        int port = cell.transport() == Transport.TCP ? freePort() : 0;
-        Setup setup = new Setup(Files.createDirectory(directory).resolve("broker"), port, cell.need(), keyStore);
+        Setup setup = new Setup(
+                Files.createDirectory(directory).resolve("broker"),
+                freePorts(2 * cell.brokers()),
+                0,
+                cell.need(),
+                keyStore);
         try {
             Outcome outcome = perform(cell, repeat, setup, input);
             for (Jvm jvm : running()) {
@@ -67,8 +71,14 @@ final class Launcher implements AutoCloseable {
 
     private Outcome perform(Cell cell, int repeat, Setup setup, double input) throws IOException, InterruptedException {
         long silenceMs = 2 * options.effort().patienceMs();
-        Jvm broker = setup.isEmbedded() ? null : start(Part.BROKER, cell, repeat, setup, 0);
-        Outcome outcome = broker == null ? new Outcome(input, "") : broker.outcome(silenceMs);
+        List<Jvm> brokers = new ArrayList<>();
+        for (int member = 0; member < setup.members(); member++) {
+            brokers.add(start(Part.BROKER, cell, repeat, setup.of(member), 0));
+        }
+        Outcome outcome = new Outcome(input, "");
+        for (Jvm broker : brokers) {
+            outcome = outcome.isMeasured() ? broker.outcome(silenceMs) : outcome;
+        }
         double figure = input;
         if (outcome.isMeasured() && cell.row().prelude(options.effort()) != null) {
             Jvm prelude = start(Part.PRELUDE, cell, repeat, setup, input);
@@ -81,14 +91,15 @@ final class Launcher implements AutoCloseable {
         if (outcome.isMeasured()) {
             outcome = start(Part.CLIENT, cell, repeat, setup, figure).outcome(silenceMs);
         }
-        return broker == null || broker.isAlive() ? outcome : Outcome.failure("the broker's JVM ended");
+        return brokers.stream().allMatch(Jvm::isAlive) ? outcome : Outcome.failure("the broker's JVM ended");
     }
 
     private synchronized Jvm start(Part part, Cell cell, int repeat, Setup setup, double input) throws IOException {
         if (closed) {
             throw new IOException("The program is stopping.");
         }
-        String name = cell.name() + "-" + repeat + "-" + Cell.label(part);
+        String name =
+                cell.name() + "-" + repeat + "-" + Cell.label(part) + (setup.member() == 0 ? "" : "-" + setup.member());
         boolean holdsBroker = part == Part.BROKER || setup.isEmbedded();
         List<String> command = new ArrayList<>();
         command.add(Jvm.tool("java"));
@@ -130,9 +141,15 @@ final class Launcher implements AutoCloseable {
         }
     }
 
-    private static int freePort() throws IOException {
+    /** Each is held until all are found, so that they differ. */
+    private static List<Integer> freePorts(int count) throws IOException {
+        if (count == 0) {
+            return new ArrayList<>();
+        }
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+            List<Integer> ports = freePorts(count - 1);
+            ports.add(socket.getLocalPort());
+            return ports;
         }
     }
 

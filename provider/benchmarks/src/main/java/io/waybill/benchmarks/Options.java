@@ -34,8 +34,8 @@ final class Options {
             names = {"-t", "--transports"},
             split = ",",
             paramLabel = "NAME",
-            description = "embedded, tcp. Default: both.")
-    Set<Transport> transports = EnumSet.allOf(Transport.class);
+            description = "embedded, tcp, replicated. Default: the first two.")
+    Set<Transport> transports = EnumSet.of(Transport.EMBEDDED, Transport.TCP);
 
     @Option(
             names = {"-p", "--providers"},
@@ -204,7 +204,12 @@ final class Options {
             case CLASSIC -> jars("lib/classic");
         };
         String narayana = cell.row() == Row.NARAYANA ? File.pathSeparator + jars("lib/narayana") : "";
-        return program() + File.pathSeparator + provider + narayana;
+        boolean group = cell.provider() == Provider.WAYBILL && cell.transport() == Transport.REPLICATED;
+        return program()
+                + File.pathSeparator
+                + provider
+                + narayana
+                + (group ? File.pathSeparator + jars("lib/cluster") : "");
     }
 
     static Path artemisNativeLibraries() {

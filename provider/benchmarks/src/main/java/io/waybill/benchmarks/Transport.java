@@ -3,7 +3,9 @@ package io.waybill.benchmarks;
 /** How the client reaches the broker. */
 enum Transport {
     EMBEDDED("embedded"),
-    TCP("over TCP");
+    TCP("over TCP"),
+    /** Three Waybill nodes, or an Artemis primary with its backup. */
+    REPLICATED("replicated");
 
     final String phrase;
 

@@ -4,14 +4,12 @@ import io.waybill.admin.ClusterInfo;
 import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeData;
 import io.waybill.cluster.data.NodeDirectory;
-import io.waybill.cluster.peer.Switchboard;
 import io.waybill.cluster.raft.Raft;
 import io.waybill.cluster.raft.StoredLog;
-import io.waybill.engine.Engine;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
-import io.waybill.manager.DeclaredQueues;
 import io.waybill.manager.QueueManager;
 import io.waybill.network.server.NetworkListener;
 import io.waybill.security.Users;
@@ -59,17 +57,12 @@ public final class Node implements AutoCloseable {
     private final CompletableFuture<Refusal> stopped = new CompletableFuture<>();
     private volatile boolean handsOver;
 
-    private Node(
-            WaybillUrl url,
-            NodeSettings settings,
-            InstantSource clock,
-            NodeDirectory directory,
-            Switchboard switchboard) {
+    private Node(WaybillUrl url, NodeSettings settings, InstantSource clock, NodeDirectory directory, NodePort port) {
         this.url = url.with(settings.all());
         this.settings = settings;
         this.clock = clock;
         this.directory = directory;
-        place = new Raft.Place(switchboard, settings.listed(), settings.electionTimeout());
+        place = new Raft.Place(port, settings.listed(), settings.electionTimeout());
         reception = new Reception(settings.name());
         listener = NetworkListener.start(reception, Users.of(settings.all()), settings.all());
     }
@@ -82,22 +75,21 @@ public final class Node implements AutoCloseable {
      */
     public static Node start(WaybillUrl url, InstantSource clock) {
         NodeSettings settings = NodeSettings.of(url.settings());
-        Engine.checkDeclared(DeclaredQueues.of(settings.all()));
-        NetworkListener.check(Users.of(settings.all()), settings.all());
+        QueueManager.check(settings.all());
         Path path = Path.of(url.location());
         Deque<AutoCloseable> opened = new ArrayDeque<>();
         try {
             NodeDirectory directory = new NodeDirectory(path, settings.name());
             opened.push(directory);
             checkOwner(directory.card(), settings.name());
-            Switchboard switchboard = openPort(settings);
-            opened.push(switchboard);
-            Node node = new Node(url, settings, clock, directory, switchboard);
+            NodePort port = openPort(settings);
+            opened.push(port);
+            Node node = new Node(url, settings, clock, directory, port);
             opened.push(node.listener);
             if (directory.card().hasGroup()) {
                 node.takePart();
             }
-            switchboard.start(node::answer);
+            port.start(node::answer);
             node.worker.start();
             return node;
         } catch (IOException | RuntimeException failure) {
@@ -136,9 +128,9 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    private static Switchboard openPort(NodeSettings settings) {
+    private static NodePort openPort(NodeSettings settings) {
         try {
-            return new Switchboard(settings.bindAddress(), settings.tls());
+            return new NodePort(settings.bindAddress(), settings.tls());
         } catch (IOException taken) {
             throw new Refusal(
                     ErrorCode.BAD_SETTING,
@@ -163,10 +155,10 @@ public final class Node implements AutoCloseable {
         }));
     }
 
-    private byte[] answer(Switchboard.Call call, ByteBuffer request) throws IOException {
-        if (call == Switchboard.Call.INTRODUCE) {
+    private byte[] answer(NodePort.Call call, ByteBuffer request) throws IOException {
+        if (call == NodePort.Call.INTRODUCE) {
             return directory.card().encode();
-        } else if (call == Switchboard.Call.INVITE) {
+        } else if (call == NodePort.Call.INVITE) {
             directory.join(Card.decode(request).group());
             worker.wake();
             CompletableFuture.anyOf(member, stopping).join();
@@ -228,8 +220,7 @@ public final class Node implements AutoCloseable {
             handOver();
         }
         Member last = member.getNow(null);
-        closeAll(
-                last == null ? List.of(place.switchboard(), directory) : List.of(place.switchboard(), last, directory));
+        closeAll(last == null ? List.of(place.port(), directory) : List.of(place.port(), last, directory));
         stopped.complete(why);
     }
 

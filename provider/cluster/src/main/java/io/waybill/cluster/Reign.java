@@ -11,6 +11,7 @@ import io.waybill.protocol.Hello;
 import io.waybill.protocol.Limits;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Switchboard;
 import io.waybill.store.disk.Scheduler;
 import io.waybill.store.disk.StoreThreads;
 import java.util.ArrayList;
@@ -90,6 +91,11 @@ final class Reign implements Endpoint {
     @Override
     public Limits limits() {
         return manager.endpoint().limits();
+    }
+
+    @Override
+    public @Nullable Switchboard switchboard() {
+        return manager.endpoint().switchboard();
     }
 
     @Override

@@ -4,9 +4,9 @@ import io.waybill.admin.ClusterInfo;
 import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeData;
 import io.waybill.cluster.data.NodeDirectory;
-import io.waybill.cluster.peer.Switchboard;
 import io.waybill.cluster.raft.Contact;
 import io.waybill.cluster.raft.Raft;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.engine.Cluster;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -118,8 +118,7 @@ final class Roster implements Cluster, AutoCloseable {
                 "Sending the data to the node " + Text.quote(card.name()) + " at " + address + ".");
         joining = newcomer;
         try {
-            place.switchboard()
-                    .call(address, Switchboard.Call.INVITE, directory.card().encode(), Node.PATIENCE_FOR_A_START);
+            place.port().call(address, NodePort.Call.INVITE, directory.card().encode(), Node.PATIENCE_FOR_A_START);
             // Raft gives up on a newcomer that is silent for long, so the copy is ready first.
             data.copyForNewcomer().get();
             List<Raft.Voter> voters = new ArrayList<>(without(card.name()));

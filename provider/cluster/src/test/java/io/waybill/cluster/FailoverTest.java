@@ -3,7 +3,9 @@ package io.waybill.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.waybill.Admin;
 import io.waybill.QueueSettings;
+import io.waybill.WaybillConnectionFactory;
 import io.waybill.store.h2.Replica;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
@@ -15,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -113,6 +117,36 @@ class FailoverTest extends GroupFixture {
         sender.get();
 
         assertThat(drain("orders")).isEqualTo(texts(sent.get(), 0));
+    }
+
+    @Test
+    void linksInBothDirectionsFollowTheLeaderAndCarryEachMessageOnce() throws Exception {
+        group.with(STEADY + "&name=hq").start();
+        int port = Ports.free();
+        WaybillConnectionFactory shop =
+                factory("waybill:mem:" + UUID.randomUUID() + "?name=shop&peer.hq.url=" + group.url());
+        WaybillConnectionFactory depot = factory("waybill:mem:" + UUID.randomUUID() + "?name=depot&listen=" + port);
+        depot.admin().links().setPeer("hq", Map.of());
+        admin().links().setPeer("shop", Map.of());
+        admin().links().setPeer("depot", Map.of("url", "waybill://127.0.0.1:" + port));
+        admin().createQueue("sales");
+        depot.admin().createQueue("picks");
+        List<String> all = texts(600, 100);
+
+        for (int round = 0; round < 3; round++) {
+            List<String> part = all.subList(200 * round, 200 * (round + 1));
+            send(shop, "queue://hq/sales", part);
+            send(factory(), "queue://depot/picks", part);
+            group.node(group.leader()).handOver();
+        }
+
+        Admin here = admin();
+        Admin there = depot.admin();
+        LocalGroup.patiently()
+                .until(() -> here.queue("sales").messages() >= 600
+                        && there.queue("picks").messages() >= 600);
+        assertThat(drain("sales")).isEqualTo(all);
+        assertThat(drain(depot, "picks")).isEqualTo(all);
     }
 
     @Test

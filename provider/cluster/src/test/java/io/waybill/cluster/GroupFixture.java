@@ -27,6 +27,7 @@ abstract class GroupFixture {
     Path root;
 
     LocalGroup group;
+    private WaybillConnectionFactory shared;
     private final List<WaybillConnectionFactory> factories = new ArrayList<>();
 
     @BeforeEach
@@ -50,7 +51,8 @@ abstract class GroupFixture {
     }
 
     final WaybillConnectionFactory factory() {
-        return factories.isEmpty() ? factory(group.url()) : factories.get(0);
+        shared = shared == null ? factory(group.url()) : shared;
+        return shared;
     }
 
     final Admin admin() throws JMSException {

@@ -9,8 +9,8 @@ import io.waybill.admin.AuditEntry;
 import io.waybill.admin.ClusterInfo;
 import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeDirectory;
-import io.waybill.cluster.peer.Switchboard;
 import io.waybill.cluster.raft.Raft;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.manager.QueueManager;
 import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
@@ -78,7 +78,7 @@ class MembershipTest extends GroupFixture {
     }
 
     private Card cardOf(String name) throws IOException {
-        try (Switchboard own = new Switchboard(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null)) {
+        try (NodePort own = new NodePort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null)) {
             return new Raft.Place(own, Map.of(), Duration.ofSeconds(10))
                     .introduce(WaybillUrl.endpoint(group.address(name)));
         }

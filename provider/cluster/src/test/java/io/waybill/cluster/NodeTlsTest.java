@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waybill.cluster.data.Card;
-import io.waybill.cluster.peer.Switchboard;
 import io.waybill.cluster.raft.Raft;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.network.Identity;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
@@ -44,8 +44,7 @@ class NodeTlsTest extends GroupFixture {
     private static Card introduce(String settings, WaybillUrl.Endpoint address) throws IOException {
         NodeSettings caller = NodeSettings.of(WaybillUrl.parse("waybill:file:x?node=x&node.x=127.0.0.1:1&" + settings)
                 .settings());
-        try (Switchboard own =
-                new Switchboard(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), caller.tls())) {
+        try (NodePort own = new NodePort(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), caller.tls())) {
             return new Raft.Place(own, Map.of(), caller.electionTimeout()).introduce(address);
         }
     }

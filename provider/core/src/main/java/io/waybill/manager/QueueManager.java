@@ -142,6 +142,17 @@ public final class QueueManager implements Connector {
         }
     }
 
+    /** Refuses the settings that can be found bad before a store is opened, and returns their users. */
+    public static Users check(Settings settings) {
+        Users users = Users.of(settings);
+        Engine.checkDeclared(DeclaredQueues.of(settings));
+        Engine.checkLinks(settings, users.rights());
+        if (settings.has(Setting.LISTEN)) {
+            NetworkListener.check(users, settings);
+        }
+        return users;
+    }
+
     private static Shared start(String location, WaybillUrl url, InstantSource clock) {
         Settings settings = url.settings();
         if (settings.has(Setting.NODE)
@@ -150,12 +161,7 @@ public final class QueueManager implements Connector {
                     ErrorCode.BAD_SETTING,
                     "The 'node' settings are for 'waybill serve'. An embedded queue manager is not replicated.");
         }
-        Users users = Users.of(settings);
-        Engine.checkDeclared(DeclaredQueues.of(settings));
-        Engine.checkLinks(settings, users.rights());
-        if (settings.has(Setting.LISTEN)) {
-            NetworkListener.check(users, settings);
-        }
+        Users users = check(settings);
         Store store = url.scheme() == WaybillUrl.Scheme.MEMORY
                 ? H2Store.inMemory(settings)
                 : H2Store.open(Path.of(location), settings);

@@ -2,10 +2,14 @@ package io.waybill.benchmarks.provider;
 
 import io.waybill.benchmarks.provider.Setup.Need;
 import io.waybill.benchmarks.workload.Job;
+import java.util.List;
 import java.util.Set;
 import javax.naming.Context;
 import javax.naming.NamingException;
+import org.apache.activemq.artemis.core.config.ClusterConnectionConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
+import org.apache.activemq.artemis.core.config.ha.ReplicaPolicyConfiguration;
+import org.apache.activemq.artemis.core.config.ha.ReplicatedPolicyConfiguration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
 import org.apache.activemq.artemis.core.config.impl.SecurityConfiguration;
 import org.apache.activemq.artemis.core.io.aio.AIOSequentialFileFactory;
@@ -34,6 +38,12 @@ final class Artemis extends Product {
         ActiveMQServer server = ActiveMQServers.newActiveMQServer(
                 configuration(setup), null, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), users));
         server.start();
+        while (setup.isReplicated() && !server.isReplicaSync()) {
+            Thread.sleep(Setup.POLL_MS);
+        }
+        if (setup.member() > 0) {
+            return;
+        }
         if (!server.isActive()) {
             throw new IllegalStateException("Artemis did not start");
         }
@@ -59,7 +69,20 @@ final class Artemis extends Product {
                         "#", new AddressSettings().setAutoDeleteQueues(false).setAutoDeleteAddresses(false))
                 .addAcceptorConfiguration("clients", url(setup) + (setup.need() == Need.TLS ? tls("key", setup) : ""));
         configuration.setBrokerInstance(setup.data().toFile());
-        return configuration;
+        return setup.isReplicated() ? paired(configuration, setup) : configuration;
+    }
+
+    /** The primary confirms a commit once it has synced it and the backup has received it. */
+    private static Configuration paired(Configuration configuration, Setup setup) throws Exception {
+        return configuration
+                .addConnectorConfiguration("self", "tcp://" + setup.address())
+                .addConnectorConfiguration("other", "tcp://" + setup.address(1 - setup.member()))
+                .addClusterConfiguration(new ClusterConnectionConfiguration()
+                        .setName("pair")
+                        .setConnectorName("self")
+                        .setStaticConnectors(List.of("other")))
+                .setHAPolicyConfiguration(
+                        setup.member() == 0 ? new ReplicatedPolicyConfiguration() : new ReplicaPolicyConfiguration());
     }
 
     @Override

@@ -19,8 +19,10 @@ final class Waybill extends Product {
 
     /** A queue manager opens with its first connection, and stays open. */
     @Override
-    public void start(Setup setup) throws JMSException, NamingException {
-        if (!setup.isEmbedded()) {
+    public void start(Setup setup) throws JMSException, NamingException, InterruptedException {
+        if (setup.isReplicated()) {
+            WaybillGroup.start(setup);
+        } else if (!setup.isEmbedded()) {
             ConnectionFactory factory =
                     (ConnectionFactory) context(JNDI, queueManager(setup)).lookup("ConnectionFactory");
             if (setup.need() == Need.USERS) {
@@ -35,6 +37,9 @@ final class Waybill extends Product {
     public Context names(Setup setup) throws NamingException {
         if (setup.isEmbedded()) {
             return context(JNDI, queueManager(setup));
+        }
+        if (setup.isReplicated()) {
+            return context(JNDI, "waybill://" + setup.address(0) + "," + setup.address(1) + "," + setup.address(2));
         }
         return setup.need() == Need.TLS
                 ? context(JNDI, "waybills://" + setup.address() + "?" + store("tlsTrust", "tlsTrustPassword", setup))

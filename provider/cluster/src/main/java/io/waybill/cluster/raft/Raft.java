@@ -3,7 +3,7 @@ package io.waybill.cluster.raft;
 import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeData;
 import io.waybill.cluster.data.NodeDirectory;
-import io.waybill.cluster.peer.Switchboard;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.error.Refusal;
 import io.waybill.settings.WaybillUrl;
 import java.io.Closeable;
@@ -46,7 +46,7 @@ public final class Raft implements Closeable {
      *
      * @param listed the nodes in its settings, by name
      */
-    public record Place(Switchboard switchboard, Map<String, WaybillUrl.Endpoint> listed, Duration electionTimeout) {
+    public record Place(NodePort port, Map<String, WaybillUrl.Endpoint> listed, Duration electionTimeout) {
         /** Returns how long a node may take to answer. */
         public Duration patience() {
             return electionTimeout.multipliedBy(3);
@@ -54,7 +54,7 @@ public final class Raft implements Closeable {
 
         /** Asks the node at {@code address} who it is. */
         public Card introduce(WaybillUrl.Endpoint address) throws IOException {
-            ByteBuffer answer = switchboard.call(address, Switchboard.Call.INTRODUCE, new byte[0], patience());
+            ByteBuffer answer = port.call(address, NodePort.Call.INTRODUCE, new byte[0], patience());
             try {
                 return Card.decode(answer);
             } catch (Refusal malformed) {
@@ -127,7 +127,7 @@ public final class Raft implements Closeable {
     }
 
     /** Answers one of the calls that are Raft's. */
-    public byte[] answer(Switchboard.Call call, ByteBuffer request) throws IOException {
+    public byte[] answer(NodePort.Call call, ByteBuffer request) throws IOException {
         return transport.answer(server, call, request);
     }
 

@@ -2,7 +2,7 @@ package io.waybill.cluster.raft;
 
 import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeDirectory;
-import io.waybill.cluster.peer.Switchboard;
+import io.waybill.cluster.wire.NodePort;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -37,7 +37,7 @@ import org.apache.ratis.server.leader.LogAppender;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 
 /**
- * Carries Ratis's calls over a {@link Switchboard}. A call names the voter that it is for, and no other answers it. Ratis's
+ * Carries Ratis's calls over a {@link NodePort}. A call names the voter that it is for, and no other answers it. Ratis's
  * own transports do not check that, and would let a node with an emptied directory speak for its former self.
  */
 public final class Transport implements RaftServerRpc {
@@ -114,20 +114,20 @@ public final class Transport implements RaftServerRpc {
         return listed != null ? listed : WaybillUrl.endpoint(peer.getAddress());
     }
 
-    byte[] answer(RaftServer server, Switchboard.Call call, ByteBuffer bytes) throws IOException {
-        if (call == Switchboard.Call.VOTE) {
+    byte[] answer(RaftServer server, NodePort.Call call, ByteBuffer bytes) throws IOException {
+        if (call == NodePort.Call.VOTE) {
             RequestVoteRequestProto request = RequestVoteRequestProto.parseFrom(bytes);
             return addressed(server, request.getServerRequest())
                     .requestVote(request)
                     .toByteArray();
-        } else if (call == Switchboard.Call.STAND) {
+        } else if (call == NodePort.Call.STAND) {
             StartLeaderElectionRequestProto request = StartLeaderElectionRequestProto.parseFrom(bytes);
             return addressed(server, request.getServerRequest())
                     .startLeaderElection(request)
                     .toByteArray();
         }
         synchronized (writing) {
-            if (call == Switchboard.Call.APPEND) {
+            if (call == NodePort.Call.APPEND) {
                 AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(bytes);
                 return addressed(server, request.getServerRequest())
                         .appendEntries(request)
@@ -150,7 +150,7 @@ public final class Transport implements RaftServerRpc {
         return server;
     }
 
-    private ByteBuffer call(Switchboard.Call call, RaftRpcRequestProto header, MessageLite request, Duration patience)
+    private ByteBuffer call(NodePort.Call call, RaftRpcRequestProto header, MessageLite request, Duration patience)
             throws IOException {
         RaftPeerId id = RaftPeerId.valueOf(header.getReplyId());
         RaftPeer peer = peers.get(id);
@@ -158,7 +158,7 @@ public final class Transport implements RaftServerRpc {
             throw new IOException("The node " + id + " has no address");
         }
         try {
-            ByteBuffer answer = place.switchboard().call(addressOf(peer), call, request.toByteArray(), patience);
+            ByteBuffer answer = place.port().call(addressOf(peer), call, request.toByteArray(), patience);
             contact(id).answered();
             return answer;
         } catch (InterruptedIOException deposed) {
@@ -172,21 +172,21 @@ public final class Transport implements RaftServerRpc {
     @Override
     public RequestVoteReplyProto requestVote(RequestVoteRequestProto request) throws IOException {
         return RequestVoteReplyProto.parseFrom(
-                call(Switchboard.Call.VOTE, request.getServerRequest(), request, place.patience()));
+                call(NodePort.Call.VOTE, request.getServerRequest(), request, place.patience()));
     }
 
     @Override
     public StartLeaderElectionReplyProto startLeaderElection(StartLeaderElectionRequestProto request)
             throws IOException {
         return StartLeaderElectionReplyProto.parseFrom(
-                call(Switchboard.Call.STAND, request.getServerRequest(), request, place.patience()));
+                call(NodePort.Call.STAND, request.getServerRequest(), request, place.patience()));
     }
 
     @Override
     public AppendEntriesReplyProto appendEntries(AppendEntriesRequestProto request) throws IOException {
         RaftRpcRequestProto header = request.getServerRequest();
         AppendEntriesReplyProto reply =
-                AppendEntriesReplyProto.parseFrom(call(Switchboard.Call.APPEND, header, request, place.patience()));
+                AppendEntriesReplyProto.parseFrom(call(NodePort.Call.APPEND, header, request, place.patience()));
         if (reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS) {
             contact(RaftPeerId.valueOf(header.getReplyId()))
                     .has(request.getPreviousLog().getIndex() + request.getEntriesCount());
@@ -198,7 +198,7 @@ public final class Transport implements RaftServerRpc {
     public InstallSnapshotReplyProto installSnapshot(InstallSnapshotRequestProto request) throws IOException {
         try {
             return InstallSnapshotReplyProto.parseFrom(
-                    call(Switchboard.Call.SNAPSHOT, request.getServerRequest(), request, SNAPSHOT_PATIENCE));
+                    call(NodePort.Call.SNAPSHOT, request.getServerRequest(), request, SNAPSHOT_PATIENCE));
         } catch (IOException failure) {
             awaitReturn(RaftPeerId.valueOf(request.getServerRequest().getReplyId()));
             throw failure;

@@ -1,4 +1,4 @@
-package io.waybill.cluster.peer;
+package io.waybill.cluster.wire;
 
 import io.waybill.error.Text;
 import io.waybill.network.socket.Tls;

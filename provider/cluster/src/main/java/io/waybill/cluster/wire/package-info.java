@@ -3,6 +3,6 @@
  * are safe for several threads.
  */
 @NullMarked
-package io.waybill.cluster.peer;
+package io.waybill.cluster.wire;
 
 import org.jspecify.annotations.NullMarked;

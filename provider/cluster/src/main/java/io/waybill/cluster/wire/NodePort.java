@@ -1,4 +1,4 @@
-package io.waybill.cluster.peer;
+package io.waybill.cluster.wire;
 
 import io.waybill.error.Text;
 import io.waybill.network.socket.Tls;
@@ -24,7 +24,7 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** A node's port for other nodes, and its lines to theirs. */
-public final class Switchboard implements Closeable {
+public final class NodePort implements Closeable {
     /** What one node can ask of another. The order is part of the wire format. */
     public enum Call {
         INTRODUCE,
@@ -40,7 +40,7 @@ public final class Switchboard implements Closeable {
         byte[] answer(Call call, ByteBuffer request) throws IOException;
     }
 
-    private static final System.Logger LOG = System.getLogger(Switchboard.class.getName());
+    private static final System.Logger LOG = System.getLogger(NodePort.class.getName());
     private static final List<Call> CALLS = List.of(Call.values());
     private static final int MOST_CALLERS = 128;
     private static final long WATCH_MS = 100;
@@ -57,7 +57,7 @@ public final class Switchboard implements Closeable {
     private volatile long warnedAtNs = System.nanoTime() - WARNING_INTERVAL.toNanos();
 
     /** Takes the port, and answers nobody until {@link #start}. */
-    public Switchboard(InetSocketAddress address, @Nullable Tls tls) throws IOException {
+    public NodePort(InetSocketAddress address, @Nullable Tls tls) throws IOException {
         this.tls = tls;
         port = ServerSocketChannel.open();
         try {
