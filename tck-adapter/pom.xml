@@ -24,6 +24,24 @@
       <groupId>io.waybill</groupId>
       <artifactId>waybill</artifactId>
     </dependency>
+    <!-- These three are for the transport "group". -->
+    <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill-cluster</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.waybill</groupId>
+      <artifactId>waybill-cluster</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
     <dependency>
       <groupId>jakarta.tck</groupId>
       <artifactId>common</artifactId>
@@ -94,6 +112,35 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>cluster</id>
+      <activation>
+        <property>
+          <name>cluster.suites</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>joram-group</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>group</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <transport>group</transport>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>tck</id>
       <activation>

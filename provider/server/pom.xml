@@ -79,6 +79,7 @@
                 <excludes>
                   <!-- The waybill artifact carries Netty, relocated. -->
                   <exclude>io.netty:*</exclude>
+                  <exclude>com.nimbusds:*</exclude>
                 </excludes>
               </artifactSet>
               <!-- The jar is also a client's class path, where it must not hide the application's own libraries. -->

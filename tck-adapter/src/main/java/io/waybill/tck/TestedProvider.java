@@ -1,12 +1,14 @@
 package io.waybill.tck;
 
 import io.waybill.WaybillConnectionFactory;
+import io.waybill.cluster.BehaviourGroup;
 import io.waybill.jndi.WaybillInitialContextFactory;
 import io.waybill.manager.QueueManager;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,19 +28,28 @@ final class TestedProvider implements AutoCloseable {
 
     private final Path directory = Files.createTempDirectory("waybill-tck");
     private final List<WaybillConnectionFactory> factories = new ArrayList<>();
-    private final QueueManager queueManager;
+    private final Runnable stop;
     private final String url;
 
     TestedProvider() throws IOException {
         String transport = System.getProperty("transport", "file");
+        String user = "user." + USER + ".password=" + USER;
+        if (transport.equals("group")) {
+            BehaviourGroup group = new BehaviourGroup();
+            group.start(user, InstantSource.system());
+            url = group.url();
+            stop = group::end;
+            return;
+        }
         String embedded = switch (transport) {
             case "file", "tcp" -> "waybill:file:" + directory;
             case "mem" -> "waybill:mem:" + directory.getFileName();
-            default -> throw new IllegalArgumentException("The transport is file, mem or tcp, not " + transport);
+            default -> throw new IllegalArgumentException("The transport is file, mem, tcp or group, not " + transport);
         };
         boolean remote = transport.equals("tcp");
-        queueManager = QueueManager.open(WaybillUrl.parse(
-                embedded + "?user." + USER + ".password=" + USER + (remote ? "&listen=127.0.0.1:0" : "")));
+        QueueManager queueManager =
+                QueueManager.open(WaybillUrl.parse(embedded + "?" + user + (remote ? "&listen=127.0.0.1:0" : "")));
+        stop = queueManager::close;
         url = remote
                 ? "waybill://127.0.0.1:"
                         + Objects.requireNonNull(queueManager.listeningOn()).getPort()
@@ -72,7 +83,7 @@ final class TestedProvider implements AutoCloseable {
         for (WaybillConnectionFactory factory : factories) {
             factory.close();
         }
-        queueManager.close();
+        stop.run();
         try (Stream<Path> files = Files.walk(directory)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
