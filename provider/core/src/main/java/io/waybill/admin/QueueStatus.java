@@ -33,7 +33,7 @@ public record QueueStatus(
         DEAD_LETTERS,
         JOURNAL,
         SUBSCRIPTION,
-        /** Holds messages on their way to another queue manager. */
+        /** Holds messages on their way to another queue manager, or copies of those that await word from it. */
         OUTGOING
     }
 }

@@ -11,7 +11,7 @@ import java.util.Objects;
  * @param olderThan how long a message must have been in the queue
  * @param limit the most messages to take, or 0 for no limit
  * @param perSecond the most messages to take in a second, or 0 for no limit
- * @param inDoubt whether a replay takes dead letters that may have been received after all
+ * @param inDoubt whether a replay takes dead letters that may have been received after all, or are known to have been
  * @param dryRun whether only to count
  */
 public record Selection(

@@ -55,6 +55,8 @@ public record Sighting(
         /** A prepared branch has sent it. It enters the queue if that commits. */
         PREPARED_SEND,
         /** It is on its way to another queue manager. */
-        OUTGOING
+        OUTGOING,
+        /** Another queue manager has it, and this one keeps a copy until word of its fate comes. */
+        HANDED_ON
     }
 }

@@ -187,7 +187,7 @@ public final class Engine {
                 administration,
                 new Backups(reads, identity, uptime),
                 new Controls(catalogue, directory, backlog, recalls, receivers),
-                new Statuses(directory, administration, branches, reads, wall),
+                new Statuses(directory, administration, branches, links, reads, wall),
                 new Searches(directory, receivers, branches, pages, wall),
                 new Shifts(
                         catalogue,

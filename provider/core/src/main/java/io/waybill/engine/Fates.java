@@ -36,6 +36,9 @@ final class Fates {
 
     /** A message has been stored in its destination queue. */
     void arrived(MessageQueue queue, Letter letter) {
+        if (letter.envelope().isDeadLetter()) {
+            catalogue.noteDeadLetterIn(queue);
+        }
         Requests requests = letter.requests();
         Transit foreign = letter.foreignTransit();
         boolean journalled = requests.asksForJournalCopy() && !letter.transactional() && foreign == null;

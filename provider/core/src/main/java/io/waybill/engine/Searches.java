@@ -2,7 +2,6 @@ package io.waybill.engine;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.waybill.MessageClass;
 import io.waybill.admin.DeadLetterGroup;
 import io.waybill.admin.Sighting;
 import io.waybill.error.ErrorCode;
@@ -13,14 +12,12 @@ import io.waybill.message.Stamp;
 import io.waybill.protocol.Operation;
 import io.waybill.security.Right;
 import io.waybill.selector.Selector;
-import io.waybill.store.Row;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for messages for an operator, one bounded read for each request. It changes nothing. */
@@ -69,8 +66,9 @@ record Searches(Directory directory, Receivers receivers, Branches branches, Pag
     /** Returns each dead letter as a group of one, for the client to add up. */
     CompletableFuture<Operation.Summed> sumUp(@Nullable String user, Operation.SumUp request) {
         MessageQueue queue = directory.existing(user, Right.ADMINISTER, request.queue());
-        Predicate<Row> dead = row -> row.envelope().isSpent() && row.envelope().messageClass() != MessageClass.NORMAL;
-        return look(Pages.Wanted.from(queue, request.position(), dead))
+
+        return look(Pages.Wanted.from(
+                        queue, request.position(), row -> row.envelope().isDeadLetter()))
                 .thenApply(slice -> new Operation.Summed(
                         slice.entries().stream().map(Searches::groupOf).toList(), slice.next(), slice.examined()));
     }

@@ -5,6 +5,7 @@ import io.waybill.admin.Selection;
 import io.waybill.admin.Tally;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import io.waybill.error.Text;
 import io.waybill.message.Address;
 import io.waybill.message.Envelope;
 import io.waybill.message.Stamp;
@@ -40,6 +41,12 @@ record Shifts(
         Selection selection = request.selection();
         Selector selector = Selector.parse(selection.selector());
         MessageQueue source = directory.existing(user, Right.ADMINISTER, selection.queue());
+        if (source.isForLink() && request.verb() != Operation.Verb.DISCARD) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_UNSUPPORTED_FORMATNAME_OPERATION,
+                    "The peer may have the messages of " + Text.quote(source.name)
+                            + " already, so they can be discarded but not moved.");
+        }
         if (request.verb() == Operation.Verb.MOVE || !request.to().isEmpty()) {
             // Otherwise a move would be a way to read any queue that one administers.
             directory.require(user, Right.RECEIVE, source.name, selection.queue());
@@ -121,7 +128,10 @@ record Shifts(
         /** Returns a change that cannot fail, or refuses and changes nothing. */
         private Runnable plan(Entry entry) {
             if (entry.state == Entry.State.HELD) {
-                throw stays("A consumer or a prepared branch holds it.");
+                throw stays(
+                        entry.queue.isForLink()
+                                ? "It is being transmitted."
+                                : "A consumer or a prepared branch holds it.");
             }
             return switch (request.verb()) {
                 case REPLAY -> planReplay(entry);
@@ -140,6 +150,9 @@ record Shifts(
             if (stamp.inDoubt() && !request.selection().inDoubt()) {
                 throw stays("It is in doubt: it may have been received, so a replay could duplicate it.");
             }
+            if (FinalWords.gotThrough(stamp) && !request.selection().inDoubt()) {
+                throw stays("Word came later that it got through, so a replay would duplicate it.");
+            }
             String name = request.to().isEmpty() ? revivals.destinationOf(spent) : request.to();
             List<Parcel.Placement> target = List.of(revivals.placement(user, name));
             Parcel parcel = admitted(Letter.of(entry.row).with(Revivals.revive(spent, identity.guid())), name, target);
@@ -157,7 +170,7 @@ record Shifts(
                     admitted(Letter.of(entry.row), request.to(), List.of(new Parcel.Placement(target, null, null)));
             return () -> {
                 Envelope envelope = entry.envelope();
-                if (envelope.isSpent() && envelope.messageClass() != MessageClass.NORMAL) {
+                if (envelope.isDeadLetter()) {
                     catalogue.noteDeadLetterIn(target);
                 }
                 long arrivedAtMs = envelope.isSpent() || envelope.head().delayMs() == 0

@@ -94,8 +94,8 @@ final class Sightings {
     }
 
     private Sighting.State stateOf(Entry entry) {
-        if (entry.queue.purpose() == QueueStatus.Purpose.OUTGOING) {
-            return Sighting.State.OUTGOING;
+        if (entry.queue.isForLink()) {
+            return entry.queue.role == MessageQueue.Role.OUTGOING ? Sighting.State.OUTGOING : Sighting.State.HANDED_ON;
         } else if (entry.state == Entry.State.HELD) {
             return Sighting.State.HELD;
         } else if (entry.lane() == Row.DELAYED_LANE) {

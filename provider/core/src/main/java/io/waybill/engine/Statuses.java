@@ -4,6 +4,7 @@ import io.waybill.admin.ConsumerInfo;
 import io.waybill.admin.QueueDetail;
 import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Stall;
+import io.waybill.error.Text;
 import io.waybill.security.Right;
 import io.waybill.store.Page;
 import io.waybill.store.Row;
@@ -13,13 +14,15 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells an operator how queues are doing, and why one is stuck. */
-record Statuses(Directory directory, Administration administration, Branches branches, Reads reads, Timers wall) {
+record Statuses(
+        Directory directory, Administration administration, Branches branches, Links links, Reads reads, Timers wall) {
     private static final int MOST_CONSUMERS = 1_000;
     private static final int MOST_HELD = 100;
     private static final long END_OF_LANES = Row.key(Row.DELAYED_LANE, 0);
@@ -141,6 +144,8 @@ record Statuses(Directory directory, Administration administration, Branches bra
     private @Nullable Stall stallOf(MessageQueue queue, Census census, Duration age) {
         if (queue.paused) {
             return new Stall(Stall.Cause.PAUSED, "An operator paused it. Resume it.");
+        } else if (queue.isForLink()) {
+            return queue.role == MessageQueue.Role.OUTGOING ? stallOfLink(queue) : null;
         } else if (census.backingOff > 0 && (queue.isHoldingBack() || census.backingOff == queue.messages)) {
             long seconds = Math.max(0, (census.nextTryMs - wall.nowMs() + 999) / 1_000);
             return new Stall(
@@ -161,6 +166,23 @@ record Statuses(Directory directory, Administration administration, Branches bra
         return age.toMillis() < Rates.WINDOW_MS || queue.traffic.lastMinute().consumed() > 0
                 ? null
                 : idleConsumers(queue, census);
+    }
+
+    private @Nullable Stall stallOfLink(MessageQueue outgoing) {
+        String peer = outgoing.name.substring(PathName.OUTGOING_PREFIX.length());
+        Link link = links.to(peer);
+        if (link == null) {
+            return new Stall(
+                    Stall.Cause.LINK_DOWN,
+                    "There is no link to " + Text.quote(peer) + " any more. Add the peer again, or purge the queue.");
+        } else if (link.isUp()) {
+            return link.lastError == null ? null : new Stall(Stall.Cause.LINK_DOWN, link.lastError);
+        }
+        String unexplained = link.peer.url.isEmpty() ? "It is for the peer to dial." : "It is being dialled.";
+        return new Stall(
+                Stall.Cause.LINK_DOWN,
+                "The link to " + Text.quote(peer) + " is down. "
+                        + Objects.requireNonNullElse(link.lastError, unexplained));
     }
 
     private static Stall idleConsumers(MessageQueue queue, Census census) {

@@ -41,6 +41,10 @@ public record Envelope(
         return stamp != null && stamp.spent();
     }
 
+    public boolean isDeadLetter() {
+        return isSpent() && messageClass() != MessageClass.NORMAL;
+    }
+
     public Envelope withBody(Body other) {
         return new Envelope(head, other, stamp, sender, source, transit);
     }

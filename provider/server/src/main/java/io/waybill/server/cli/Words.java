@@ -66,6 +66,7 @@ final class Words {
             case HELD -> ", held" + (sighting.consumer() == null ? "" : " by " + of(sighting.consumer()));
             case PREPARED_RECEIVE -> ", received by a prepared branch";
             case PREPARED_SEND -> ", sent by a prepared branch";
+            case HANDED_ON -> ", handed on, with no word yet of its fate";
             case OUTGOING -> ", on its way to " + Text.quote(sighting.destination());
         };
         return what
