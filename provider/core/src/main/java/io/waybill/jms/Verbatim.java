@@ -45,6 +45,10 @@ public final class Verbatim {
                 visitor.visit((WaybillMessage) messages.nextElement());
             }
         }
+        // A browser whose session has closed just has no more, which must not pass for the whole queue.
+        if (session.isClosed()) {
+            throw Rules.closed("session");
+        }
     }
 
     /** Sends a message to one local queue, whatever destination it names, with the id and timestamp that it has. */

@@ -88,10 +88,11 @@ public final class OtherProvider implements AutoCloseable {
         ConnectionFactory factory = factory(factoryName);
         String user = settings.get(Context.SECURITY_PRINCIPAL);
         try {
+            DeliveryLimits.spare(factory);
             return user == null
                     ? factory.createConnection()
                     : factory.createConnection(user, settings.get(Context.SECURITY_CREDENTIALS));
-        } catch (JMSException | RuntimeException | LinkageError failure) {
+        } catch (JMSException | ReflectiveOperationException | RuntimeException | LinkageError failure) {
             throw failed("Cannot connect to the other provider", failure);
         }
     }

@@ -70,7 +70,22 @@ public final class Translator {
         copy.setJMSDeliveryMode(foreign.getJMSDeliveryMode());
         copy.setJMSType(foreign.getJMSType());
         copy.setJMSReplyTo(foreign.getJMSReplyTo());
-        copy.setJMSCorrelationID(foreign.getJMSCorrelationID());
+        String correlationId = foreign.getJMSCorrelationID();
+        byte[] binary =
+                correlationId == null || correlationId.indexOf('\uFFFD') >= 0 ? correlationBytes(foreign) : null;
+        if (binary != null) {
+            copy.setJMSCorrelationIDAsBytes(binary);
+        } else {
+            copy.setJMSCorrelationID(correlationId);
+        }
+    }
+
+    private static byte @Nullable [] correlationBytes(Message foreign) {
+        try {
+            return foreign.getJMSCorrelationIDAsBytes();
+        } catch (JMSException | UnsupportedOperationException optionalInJms) {
+            return null;
+        }
     }
 
     private void copyProperties(Message foreign, Message copy) throws JMSException {

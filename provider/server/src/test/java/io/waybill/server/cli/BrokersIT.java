@@ -30,7 +30,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Migrates from real brokers with the built jar, which is killed again and again on the way. */
+/** Migrates from real brokers with the built jar, which is killed again and again on the way. The brokers allow
+ * few deliveries, so that these few kills show what many would do to the usual limits. */
 @EnabledIfSystemProperty(named = "brokers", matches = ".+", disabledReason = "It needs the profile brokers")
 @Timeout(600)
 class BrokersIT extends TransferFixture {
@@ -47,7 +48,7 @@ class BrokersIT extends TransferFixture {
                 "Classic",
                 "target/lib/classic",
                 "org.apache.activemq.jndi.ActiveMQInitialContextFactory",
-                "?jms.useCompression=true");
+                "?jms.useCompression=true&jms.redeliveryPolicy.maximumRedeliveries=1");
 
         final String program;
         final String jars;
@@ -109,7 +110,19 @@ class BrokersIT extends TransferFixture {
             for (Message message : messagesIn("orders")) {
                 arrived.add(describe(message));
             }
+            assertThat(arrived.size()).isEqualTo(sent.size());
             assertThat(arrived).containsExactlyElementsOf(sent);
+            assertThat(browse("orders").stream()
+                            .flatMap(message -> ((Map<?, ?>) message.get("properties")).keySet().stream())
+                            .map(Object::toString)
+                            .distinct())
+                    .isSubsetOf(
+                            "number",
+                            "cents",
+                            "JMSXGroupID",
+                            "JMSXGroupSeq",
+                            "JMSXDeliveryCount",
+                            Translator.ORIGINAL_ID);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.waybill.server.cli;
 
+import io.waybill.server.transfer.DeliveryLimits;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Session;
@@ -28,10 +29,18 @@ public final class Halting implements InitialContextFactory {
         afterCommit = environment.get("halt").equals("after");
         Hashtable<Object, Object> real = new Hashtable<>(environment);
         real.put(Context.INITIAL_CONTEXT_FACTORY, environment.get("real"));
-        return (Context) watched(new InitialContext(real));
+        return (Context) proxy(new InitialContext(real));
     }
 
-    private Object watched(Object target) {
+    private Object watched(Object target) throws ReflectiveOperationException {
+        if (target instanceof ConnectionFactory factory) {
+            // The command cannot tell what is behind the proxy.
+            DeliveryLimits.spare(factory);
+        }
+        return proxy(target);
+    }
+
+    private Object proxy(Object target) {
         Class<?>[] types = Stream.of(Context.class, ConnectionFactory.class, Connection.class, Session.class)
                 .filter(type -> type.isInstance(target))
                 .toArray(Class<?>[]::new);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.server.transfer.Bookmarks;
+import io.waybill.server.transfer.Translator;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
@@ -18,8 +19,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Hashtable;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -205,6 +208,25 @@ public class MigrateTest extends TransferFixture {
         assertThat(migrate().expect(Exit.FAILED).err()).contains(object.getJMSMessageID(), "--deserialise");
         migrateAll("--deserialise");
         assertThat(messagesIn("new").get(0).getBody(String.class)).isEqualTo("tea");
+    }
+
+    @Test
+    void whatJmsOrWaybillDoesNotAllowIsConvertedOrLeftOutWithANote() throws Exception {
+        Message message = session.createTextMessage("tea");
+        message.setJMSCorrelationIDAsBytes(new byte[] {-1, 0});
+        send("old", message);
+        meddler = (method, proceed) -> switch (method) {
+            case "getJMSMessageID" -> "ID:host-1:1:1";
+            case "getPropertyNames" -> Collections.enumeration(List.of("_AMQ_DUPL_ID", "digest"));
+            case "getObjectProperty" -> new byte[] {1, 2, 3};
+            default -> proceed.call();
+        };
+
+        assertThat(migrate().expect(Exit.DONE).err()).contains("'_AMQ_DUPL_ID' is left out", "'digest' holds bytes");
+
+        assertThat(messagesIn("new").get(0).getJMSCorrelationIDAsBytes()).containsExactly(-1, 0);
+        assertThat(browse("new").get(0).get("properties"))
+                .isEqualTo(Map.of("digest", "AQID", Translator.ORIGINAL_ID, "ID:host-1:1:1", "JMSXDeliveryCount", 1));
     }
 
     @Test
