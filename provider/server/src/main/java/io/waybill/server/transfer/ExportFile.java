@@ -75,6 +75,7 @@ public record ExportFile(Path path, String name) {
         } else if (malformed instanceof StreamConstraintsException && problem.contains("String value length")) {
             return "A string is over " + LONGEST_STRING + " characters, a tenth of Java's heap. Raise it with -Xmx.";
         }
-        return "This is not JSON: " + problem.replaceFirst("(?s) \\((for |start marker ).*", "") + ".";
+        return "This is not JSON: "
+                + problem.replaceFirst("(?s)(: enable `|: maybe a | \\(for | \\(start marker ).*", "") + ".";
     }
 }

@@ -13,7 +13,9 @@ import io.waybill.message.Headers;
 import io.waybill.message.ReceivedProperties;
 import io.waybill.message.Requests;
 import io.waybill.message.Stamp;
+import io.waybill.message.Transit;
 import jakarta.jms.JMSException;
+import jakarta.jms.MessageFormatException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -37,7 +39,7 @@ public final class LineWriter {
     public static void write(WaybillMessage message, OutputStream out) throws JMSException, IOException {
         Envelope envelope = message.envelope();
         Headers headers = envelope.head().headers();
-        PlainBody body = PlainBody.of(message);
+        PlainBody body = body(message);
         Map<String, @Nullable Object> line = new LinkedHashMap<>();
         line.put("id", message.getJMSMessageID());
         line.put("destination", address(headers.destination()));
@@ -59,6 +61,25 @@ public final class LineWriter {
         line.values().removeIf(value -> value == null);
         WRITER.write(line, out);
         out.write('\n');
+    }
+
+    private static PlainBody body(WaybillMessage message) throws JMSException {
+        Transit transit = message.envelope().transit();
+        if (transit != null
+                && transit.seal() != null
+                && !transit.seal().wrappings().isEmpty()) {
+            throw unexportable(message, "Its body is encrypted for another queue manager.");
+        }
+        try {
+            return PlainBody.of(message);
+        } catch (MessageFormatException damaged) {
+            throw unexportable(message, Sentences.of(damaged));
+        }
+    }
+
+    private static JMSException unexportable(WaybillMessage message, String why) {
+        return new JMSException(
+                "Cannot export " + message.getJMSMessageID() + ". " + why + " Leave it out with --selector.");
     }
 
     /** Returns the properties with the requests among them, as the sender set them. */

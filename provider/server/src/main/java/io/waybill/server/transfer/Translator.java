@@ -25,8 +25,12 @@ public final class Translator {
     public static final String ORIGINAL_ID = "JMS_Waybill_OriginalMessageID";
 
     private static final String GROUP_SEQUENCE = "JMSXGroupSeq";
-    private static final Set<String> OF_ONE_DELIVERY =
-            Set.of("JMSXGroupFirstForConsumer", "JMSXRcvTimestamp", "JMSXConsumerTXID");
+    private static final Set<String> OF_ITS_TRANSPORT = Set.of(
+            "JMSXGroupFirstForConsumer",
+            "JMSXRcvTimestamp",
+            "JMSXConsumerTXID",
+            "_AMQ_LARGE_SIZE",
+            "_AMQ_LARGE_COMPRESSED");
     private static final int MOST_NOTES = 100;
 
     private final Address queue;
@@ -97,7 +101,7 @@ public final class Translator {
                 names.add(GROUP_SEQUENCE);
             }
         }
-        names.removeAll(OF_ONE_DELIVERY);
+        names.removeAll(OF_ITS_TRANSPORT);
         for (Object listed : names) {
             String name = listed.toString();
             if (OtherBrokers.own(name)) {

@@ -2,12 +2,19 @@ package io.waybill.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
 import io.waybill.jms.Verbatim;
+import io.waybill.jms.message.Messages;
+import io.waybill.jms.message.Origin;
+import io.waybill.jms.message.WaybillMessage;
 import io.waybill.message.Envelope;
+import io.waybill.message.Seal;
+import io.waybill.message.Transit;
+import io.waybill.server.transfer.LineWriter;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -17,6 +24,7 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.StreamMessage;
 import java.io.ObjectInputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,6 +33,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -265,6 +274,21 @@ class ExportAndImportTest extends TransferFixture {
                         .err())
                 .contains("exists");
         assertThat(Files.readAllLines(file)).singleElement().asString().contains("\"body\":\"tea\"");
+    }
+
+    @Test
+    void aBodyThatIsEncryptedOrDamagedIsNamedAndNeverWrittenAsIfItWereRead() throws Exception {
+        send("orders", session.createMapMessage());
+        Envelope plain = ((WaybillMessage) messagesIn("orders").get(0)).envelope();
+        Seal seal = new Seal(List.of("wrapping"), List.of());
+        Envelope relayed = plain.withTransit(
+                new Transit("a", "c", "orders", List.of("a"), Transit.Times.NONE, 0, 0, null, null, seal));
+
+        Map.of("encrypted", relayed, "cannot be read", plain).forEach((cause, envelope) -> {
+            WaybillMessage message = new Messages(List.of()).received(envelope, new byte[] {9}, 1, Origin.BROWSED);
+            assertThatThrownBy(() -> LineWriter.write(message, OutputStream.nullOutputStream()))
+                    .hasMessageContainingAll(message.getJMSMessageID(), cause);
+        });
     }
 
     @Test
