@@ -13,7 +13,7 @@ public record Stall(Cause cause, String explanation) {
         BACKING_OFF,
         /** Prepared XA branches hold all its messages. */
         PREPARED,
-        /** The link to the queue manager that an outgoing queue leads to is down, or its peer takes nothing for now. */
+        /** The link to the queue manager that an outgoing queue leads to is down, or that one is out of room. */
         LINK_DOWN,
         NO_CONSUMER,
         /** Consumers hold messages, and have settled none for a minute. */

@@ -58,9 +58,8 @@ final class Administration {
     /** Creates or configures a queue that the queue manager's settings declare. */
     void declare(String name, QueueSettings settings) {
         PathName path = directory.local(name);
-        MessageQueue queue = path.isOutgoing()
-                ? catalogue.outgoing(path.queue().substring(PathName.OUTGOING_PREFIX.length()))
-                : directory.find(path);
+        MessageQueue queue =
+                path.isOutgoing() ? catalogue.outgoing(PathName.peerOf(path.queue())) : directory.find(path);
         if (queue == null) {
             add(path, settings);
         } else if (!queue.settings.equals(settings)) {
@@ -148,9 +147,7 @@ final class Administration {
 
     CompletableFuture<Reply> delete(@Nullable String user, String name) {
         MessageQueue queue = changeable(user, name, "deleted");
-        Peer peer = queue.role == MessageQueue.Role.OUTGOING
-                ? peers.named(queue.name.substring(PathName.OUTGOING_PREFIX.length()))
-                : null;
+        Peer peer = queue.role == MessageQueue.Role.OUTGOING ? peers.named(PathName.peerOf(queue.name)) : null;
         if (peer != null && peer.isDirect()) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_SHARING_VIOLATION,

@@ -31,6 +31,7 @@ final class Link {
     private @Nullable Conversation dialling;
     private @Nullable UUID incarnation;
     private long expressLostUpTo;
+    private @Nullable String heldUp;
     private int failures;
     private boolean ended;
 
@@ -44,6 +45,24 @@ final class Link {
 
     boolean isUp() {
         return live != null;
+    }
+
+    /** Returns why messages cannot leave now, or null if they can. */
+    @Nullable
+    String trouble() {
+        if (live != null) {
+            return heldUp;
+        }
+        return "The link to " + Text.quote(peer.name) + " is down. "
+                + (lastError != null
+                        ? lastError
+                        : peer.url.isEmpty() ? "It has not dialled in." : "It is being dialled.");
+    }
+
+    /** Notes that the peer takes nothing for now. */
+    void heldUp(String reason) {
+        heldUp = Text.quote(peer.name) + " takes no messages for now. " + Text.printable(reason);
+        lastError = heldUp;
     }
 
     boolean hasEnded() {
@@ -109,6 +128,7 @@ final class Link {
         incarnation = theirs.incarnation();
         live = conversation;
         lastError = null;
+        heldUp = null;
         changed(System.Logger.Level.INFO, "is up.");
         return expressLostUpTo;
     }
@@ -116,7 +136,8 @@ final class Link {
     /** Says that the line has done some work, so that its loss deserves an attempt at once. */
     void progressed() {
         failures = 0;
-        lastError = null;
+        lastError = heldUp == null ? lastError : null;
+        heldUp = null;
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -43,6 +43,11 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
         PROVIDED
     }
 
+    /** Returns the queue manager in the name of an outgoing or awaiting queue. */
+    static String peerOf(String queue) {
+        return queue.substring(queue.indexOf(';') + 1);
+    }
+
     boolean isOutgoing() {
         return queue.startsWith(OUTGOING_PREFIX);
     }

@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -145,7 +144,7 @@ record Statuses(
         if (queue.paused) {
             return new Stall(Stall.Cause.PAUSED, "An operator paused it. Resume it.");
         } else if (queue.isForLink()) {
-            return queue.role == MessageQueue.Role.OUTGOING ? stallOfLink(queue) : null;
+            return queue.role == MessageQueue.Role.OUTGOING ? linkStall(PathName.peerOf(queue.name)) : null;
         } else if (census.backingOff > 0 && (queue.isHoldingBack() || census.backingOff == queue.messages)) {
             long seconds = Math.max(0, (census.nextTryMs - wall.nowMs() + 999) / 1_000);
             return new Stall(
@@ -168,21 +167,15 @@ record Statuses(
                 : idleConsumers(queue, census);
     }
 
-    private @Nullable Stall stallOfLink(MessageQueue outgoing) {
-        String peer = outgoing.name.substring(PathName.OUTGOING_PREFIX.length());
+    private @Nullable Stall linkStall(String peer) {
         Link link = links.to(peer);
         if (link == null) {
             return new Stall(
                     Stall.Cause.LINK_DOWN,
-                    "There is no link to " + Text.quote(peer) + " any more. Add the peer again, or purge the queue.");
-        } else if (link.isUp()) {
-            return link.lastError == null ? null : new Stall(Stall.Cause.LINK_DOWN, link.lastError);
+                    Text.quote(peer) + " is not a peer with a link. Add it again, or purge the queue.");
         }
-        String unexplained = link.peer.url.isEmpty() ? "It is for the peer to dial." : "It is being dialled.";
-        return new Stall(
-                Stall.Cause.LINK_DOWN,
-                "The link to " + Text.quote(peer) + " is down. "
-                        + Objects.requireNonNullElse(link.lastError, unexplained));
+        String trouble = link.trouble();
+        return trouble == null ? null : new Stall(Stall.Cause.LINK_DOWN, trouble);
     }
 
     private static Stall idleConsumers(MessageQueue queue, Census census) {

@@ -2,7 +2,6 @@ package io.waybill.engine;
 
 import io.waybill.MessageClass;
 import io.waybill.codec.Decoder;
-import io.waybill.error.Text;
 import io.waybill.message.Body;
 import io.waybill.message.Transit;
 import io.waybill.protocol.LinkFrame;
@@ -316,7 +315,7 @@ final class Transmitter {
         group = 0;
         waiting = true;
         pause.armIn(BUSY_PAUSE_MS);
-        link.lastError = "The peer takes no messages for now. " + Text.printable(reason);
+        link.heldUp(reason);
     }
 
     void close() {

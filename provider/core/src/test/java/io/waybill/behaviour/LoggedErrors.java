@@ -8,15 +8,15 @@ import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
 /** Collects what Waybill logs as an error until it is closed. */
-final class LoggedErrors extends Handler implements AutoCloseable {
+public final class LoggedErrors extends Handler implements AutoCloseable {
     private final Logger logger = Logger.getLogger("io.waybill");
     private final List<String> lines = new CopyOnWriteArrayList<>();
 
-    LoggedErrors() {
+    public LoggedErrors() {
         logger.addHandler(this);
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         return lines;
     }
 

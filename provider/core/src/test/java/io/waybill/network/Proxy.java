@@ -75,6 +75,11 @@ public final class Proxy implements AutoCloseable {
         shut = false;
     }
 
+    /** Makes the present connections swallow what the server says. */
+    public void muteServer() {
+        links.forEach(link -> link.muted = true);
+    }
+
     /** Makes the present connections swallow everything, a close included, as a dead network does. */
     public void fallSilent() {
         links.forEach(link -> link.silent = true);
@@ -123,6 +128,7 @@ public final class Proxy implements AutoCloseable {
         final Socket client;
         final Socket server;
         volatile boolean silent;
+        volatile boolean muted;
         private volatile int doomedSession = -1;
         private volatile long doomedTicket;
 
@@ -144,7 +150,7 @@ public final class Proxy implements AutoCloseable {
                 OutputStream out = new BufferedOutputStream(to.getOutputStream());
                 out.write(in.readNBytes(FrameReader.preamble().length));
                 for (Frame frame = Wire.read(in); !loses(frame); frame = Wire.read(in)) {
-                    if (!silent) {
+                    if (!silent && !(muted && from.equals(server))) {
                         out.write(Samples.bytes(frame));
                         if (in.available() == 0) {
                             out.flush();

@@ -8,17 +8,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A queue manager in a JVM of its own with a small heap, so that a test can kill it or see it run out of memory. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     static final String JAVA = System.getProperty("java.home") + "/bin/java";
 
     private final Process process;
     private final int port;
 
-    ServerProcess(Path directory, String settings) throws IOException {
+    public ServerProcess(Path directory, String settings) throws IOException {
+        this(directory, settings, 128);
+    }
+
+    public ServerProcess(Path directory, String settings, int heapMegabytes) throws IOException {
         String url = "waybill:file:" + directory.resolve("data") + "?listen=0&" + settings;
         process = new ProcessBuilder(
                         JAVA,
-                        "-Xmx128m",
+                        "-Xmx" + heapMegabytes + "m",
                         "-XX:+ExitOnOutOfMemoryError",
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
@@ -43,11 +47,11 @@ final class ServerProcess implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 
-    boolean isAlive() {
+    public boolean isAlive() {
         return process.isAlive();
     }
 
