@@ -30,6 +30,10 @@
     <junit.version>5.14.5</junit.version>
     <micrometer.version>1.18.0</micrometer.version>
     <narayana.version>7.3.4.Final</narayana.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot3.version>3.5.16</spring-boot3.version>
+    <narayana-starter.version>4.0.0</narayana-starter.version>
+    <camel.version>4.22.3</camel.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
 

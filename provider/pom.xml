@@ -25,6 +25,7 @@
       <modules>
         <module>junit</module>
         <module>cluster</module>
+        <module>spring-boot-starter</module>
         <module>server</module>
         <module>resource-adapter</module>
         <module>benchmarks/artemis</module>

@@ -63,6 +63,16 @@ public final class NarayanaConnectionFactory implements ConnectionFactory, AutoC
     }
 
     /**
+     * Makes Narayana's settings safe for recovery, as the constructor does. Call it once Narayana is configured, if a
+     * transaction or a recovery scan may begin before the factory is created.
+     *
+     * @throws IllegalStateException if Narayana is configured so that recovery would be unsafe
+     */
+    public static void prepareNarayana() {
+        NarayanaDefaults.apply();
+    }
+
+    /**
      * Borrows a connection. It returns to the pool once it is closed and its transactions have completed.
      *
      * @throws jakarta.jms.ResourceAllocationException if none comes free within {@code poolWait}

@@ -42,6 +42,8 @@ final class NarayanaDefaults {
     /** Held until the JVM ends, as Narayana's log is. */
     private static @Nullable FileChannel lockedNodeFile;
 
+    private static @Nullable String claimedNode;
+
     private NarayanaDefaults() {}
 
     static synchronized void apply() {
@@ -53,6 +55,10 @@ final class NarayanaDefaults {
         }
         if (lockedNodeFile == null && ShadowNoFileLockStore.class.getName().equals(store.getObjectStoreType())) {
             takeOver(Path.of(store.getObjectStoreDir()).toAbsolutePath(), core);
+        }
+        // Not only at first: each Spring context in a JVM puts the shared identifier back.
+        if (claimedNode != null && hasSharedNode(core)) {
+            identify(core, claimedNode);
         }
         if (hasSharedNode(core)) {
             throw new IllegalStateException("Narayana's node identifier is the default, with which two applications"
@@ -71,11 +77,8 @@ final class NarayanaDefaults {
 
     private static void takeOver(Path log, CoreEnvironmentBean core) {
         try {
-            String node = claimNode(log);
-            if (hasSharedNode(core)) {
-                core.setNodeIdentifier(node);
-            }
-        } catch (IOException | CoreEnvironmentBeanException failure) {
+            claimedNode = claimNode(log);
+        } catch (IOException failure) {
             throw new IllegalStateException(
                     "Narayana's log in " + Text.quote(log.toString()) + " cannot be used (" + failure
                             + "). Set ObjectStoreEnvironmentBean.objectStoreDir to a directory of this instance's own.",
@@ -85,7 +88,18 @@ final class NarayanaDefaults {
         // Narayana opens two sockets for the sake of other processes that share its log. The lock admits none.
         arjPropertyManager.getCoordinatorEnvironmentBean().setTransactionStatusManagerEnable(false);
         core.setProcessImplementation(new UuidProcessId());
-        TxControl.setXANodeName(core.getNodeIdentifier());
+        if (!hasSharedNode(core)) {
+            identify(core, core.getNodeIdentifier());
+        }
+    }
+
+    private static void identify(CoreEnvironmentBean core, String node) {
+        try {
+            core.setNodeIdentifier(node);
+        } catch (CoreEnvironmentBeanException tooLong) {
+            throw new IllegalStateException("Narayana refuses the node identifier " + Text.quote(node) + ".", tooLong);
+        }
+        TxControl.setXANodeName(node);
     }
 
     /** Recovery opens this second store, and would create it in the working directory, which may be read-only. */

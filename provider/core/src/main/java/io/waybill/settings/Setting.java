@@ -184,7 +184,7 @@ public final class Setting<T> {
         return scope;
     }
 
-    boolean isFamily() {
+    public boolean isFamily() {
         return prefix.endsWith(".");
     }
 
@@ -192,7 +192,7 @@ public final class Setting<T> {
         return secret;
     }
 
-    T fallback() {
+    public T fallback() {
         return fallback;
     }
 
