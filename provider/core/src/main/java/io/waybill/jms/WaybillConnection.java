@@ -248,7 +248,8 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
 
     @Override
     public void setExceptionListener(@Nullable ExceptionListener listener) throws JMSException {
-        use();
+        // Not a use: a pool listens to each new connection before its first borrower can set a client id.
+        checkOpen();
         exceptionListener = listener;
     }
 

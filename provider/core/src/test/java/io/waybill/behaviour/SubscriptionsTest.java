@@ -162,6 +162,17 @@ class SubscriptionsTest extends Behaviour {
     }
 
     @Everywhere
+    void aClientIdCanStillBeSetAfterAPoolHasAddedItsExceptionListener() throws Exception {
+        try (Connection connection = factory("prefetch=1").createConnection()) {
+            connection.setExceptionListener(failure -> {});
+
+            connection.setClientID("shop");
+
+            assertThat(connection.getClientID()).isEqualTo("shop");
+        }
+    }
+
+    @Everywhere
     void aClientIdHasOneConnectionAndIsFreeAsSoonAsThatCloses() throws Exception {
         try (Connection first = connect("shop")) {
             first.createSession().createDurableConsumer(topic("prices"), "audit");
