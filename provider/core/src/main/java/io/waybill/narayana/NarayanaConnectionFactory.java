@@ -119,6 +119,14 @@ public final class NarayanaConnectionFactory implements ConnectionFactory, AutoC
         }
     }
 
+    /**
+     * Asks for a recovery scan in the background, as the constructor did. A resource that registered since then would
+     * otherwise keep its branches in doubt until Narayana's own next scan.
+     */
+    public void recoverSoon() {
+        recovery.hurry();
+    }
+
     /** Opens an {@link Admin} for the queue manager. Its work is never part of a transaction. */
     public Admin admin() throws JMSException {
         return pool.admin();

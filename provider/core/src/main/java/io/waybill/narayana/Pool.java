@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * it still counts against the bound, and only that transaction may borrow it again.
  */
 final class Pool {
+    private static final long ABANDON_SECONDS = 3;
+
     private final WaybillConnectionFactory factory;
     private final Recovery recovery;
     private final int size;
@@ -168,7 +171,10 @@ final class Pool {
         }
         // Each waiting borrower takes this place, finds the pool closed, and passes it on.
         places.release();
-        open.forEach(PooledConnection::abandonBranches);
+        // A rollback waits for a server that is away, until the close below cuts it short.
+        CompletableFuture.runAsync(() -> open.forEach(PooledConnection::abandonBranches), Recovery::inBackground)
+                .completeOnTimeout(null, ABANDON_SECONDS, TimeUnit.SECONDS)
+                .join();
         factory.close();
     }
 }

@@ -63,7 +63,7 @@ final class Recovery extends RecoveryResource implements XAResourceWrapper, XARe
         } while (scansLeft.updateAndGet(left -> isClosed() || nothingInDoubt ? 0 : left - 1) > 0);
     }
 
-    private static void inBackground(Runnable work) {
+    static void inBackground(Runnable work) {
         Thread thread = new Thread(work, "waybill-recovery");
         thread.setDaemon(true);
         thread.start();

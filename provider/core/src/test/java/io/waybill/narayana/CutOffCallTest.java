@@ -81,6 +81,22 @@ class CutOffCallTest extends NarayanaFixture {
         assertCommits();
     }
 
+    @Test
+    void closingTheFactoryDoesNotWaitForAServerThatIsAway() throws Exception {
+        transactions.rollback();
+        factory.close();
+        factory = new NarayanaConnectionFactory(rig.url("reconnectTimeout=1h"));
+        transactions.begin();
+        send("reply");
+        rig.crash();
+
+        factory.close();
+
+        rig.start();
+        assertThatThrownBy(transactions::commit).isInstanceOf(RollbackException.class);
+        assertThat(rig.drain("out")).isEmpty();
+    }
+
     private void needTwoPhases() throws Exception {
         transactions.getTransaction().enlistResource(new Participant());
     }
