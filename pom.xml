@@ -33,6 +33,8 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-boot3.version>3.5.16</spring-boot3.version>
     <narayana-starter.version>4.0.0</narayana-starter.version>
+    <narayana-starter.narayana.version>7.3.3.Final</narayana-starter.narayana.version>
+    <junit6.version>6.1.3</junit6.version>
     <camel.version>4.22.3</camel.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>
@@ -218,9 +220,20 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>examples/spring-boot</module>
+        <module>examples/camel</module>
         <module>tck-adapter</module>
         <module>examples/jakarta-ee</module>
         <module>container-tests</module>
+        <module>compatibility/spring</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- The slow tests with Spring and Camel, all of them again on Boot 3.5, and projects outside this build. -->
+      <id>compatibility</id>
+      <modules>
+        <module>compatibility/spring</module>
+        <module>compatibility/spring-boot3</module>
       </modules>
     </profile>
     <profile>
@@ -234,9 +247,12 @@
       <!-- The formatter and Error Prone on all code; NullAway on the source alone. -->
       <id>lint</id>
       <modules>
+        <module>examples/spring-boot</module>
+        <module>examples/camel</module>
         <module>tck-adapter</module>
         <module>examples/jakarta-ee</module>
         <module>container-tests</module>
+        <module>compatibility/spring</module>
       </modules>
       <build>
         <plugins>

@@ -7,6 +7,7 @@ import io.waybill.settings.Setting;
 import io.waybill.settings.WaybillUrl;
 import jakarta.jms.ConnectionFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -59,6 +60,12 @@ final class Pooling {
         @ConditionalOnMissingBean(value = ConnectionFactory.class, ignored = WaybillConnectionFactory.class)
         NarayanaConnectionFactory jmsConnectionFactory(WaybillConnectionFactory factory) {
             return new NarayanaConnectionFactory(factory);
+        }
+
+        /** Narayana's first scan begins before the data sources have registered, and its next is two minutes away. */
+        @Bean
+        SmartInitializingSingleton waybillRecovery(ObjectProvider<NarayanaConnectionFactory> factories) {
+            return () -> factories.forEach(NarayanaConnectionFactory::recoverSoon);
         }
     }
 

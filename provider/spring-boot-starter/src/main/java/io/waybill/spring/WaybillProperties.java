@@ -27,6 +27,8 @@ record WaybillProperties(String url, Map<String, String> settings) {
             read(source, new Binder(List.of(source), new PropertySourcesPlaceholdersResolver(environment)))
                     .forEach(values::putIfAbsent);
         }
+        // As with waybill.user=${MQ_USER:}, an empty value is no value.
+        values.values().removeIf(String::isEmpty);
         String url = Objects.requireNonNullElse(values.remove(URL), "");
         // A source that cannot list its properties still answers for a name.
         return new WaybillProperties(
