@@ -68,6 +68,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.snowdrop</groupId>
       <artifactId>narayana-spring-boot-core</artifactId>
       <version>${narayana-starter.version}</version>

@@ -5,7 +5,9 @@ import static io.waybill.compatibility.Site.Transport.NETWORK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.waybill.WaybillConnectionFactory;
+import io.waybill.metrics.WaybillMetrics;
 import jakarta.jms.ConnectionFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -129,6 +131,21 @@ class StarterTest extends Site {
                 "waybill.connect-timeout=1h");
 
         assertThat(health(context)).startsWith("DOWN");
+    }
+
+    @Test
+    void metricsShowAQueuesDepth() {
+        send("orders", 3);
+        var context = run(Defaults.class, at(NETWORK));
+        MeterRegistry registry = context.getBean(MeterRegistry.class);
+
+        context.getBean(WaybillMetrics.class).refresh();
+        assertThat(registry.get("waybill.queue.depth")
+                        .tag("queue", "orders")
+                        .gauge()
+                        .value())
+                .isEqualTo(3);
+        assertThat(registry.get("waybill.up").gauge().value()).isOne();
     }
 
     /** The endpoint's classes differ between versions of Boot, so this goes by names. */

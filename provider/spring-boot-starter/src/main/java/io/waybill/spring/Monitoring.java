@@ -1,5 +1,8 @@
 package io.waybill.spring;
 
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.waybill.WaybillConnectionFactory;
+import io.waybill.metrics.WaybillMetrics;
 import jakarta.jms.JMSException;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
@@ -15,6 +18,18 @@ final class Monitoring {
             "${management.health.jms.enabled:${management.health.defaults.enabled:true}}";
 
     private Monitoring() {}
+
+    /** Boot binds every such bean to its registries. */
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterBinder.class)
+    @ConditionalOnExpression("${management.metrics.enable.waybill:true}")
+    static final class Metrics {
+        @Bean
+        @ConditionalOnMissingBean
+        WaybillMetrics waybillMetrics(WaybillConnectionFactory factory) {
+            return new WaybillMetrics(factory);
+        }
+    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(HealthIndicator.class)
