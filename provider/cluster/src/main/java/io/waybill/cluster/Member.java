@@ -83,6 +83,7 @@ final class Member implements Closeable {
             data.follow();
         }
         releaseLog();
+        raft.wakeSenders();
         if (reign != null) {
             return REST_MS;
         }

@@ -230,7 +230,8 @@ public final class Raft implements Closeable {
         }
     }
 
-    void wakeSenders() {
+    /** Wakes each of a leader's senders that has entries to send, in case it missed its signal. */
+    public void wakeSenders() {
         transport.wakeSenders();
     }
 

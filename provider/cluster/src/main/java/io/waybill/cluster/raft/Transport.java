@@ -105,7 +105,11 @@ public final class Transport implements RaftServerRpc {
     }
 
     void wakeSenders() {
-        senders.values().forEach(LogAppender::notifyLogAppender);
+        for (LogAppender sender : senders.values()) {
+            if (sender.isRunning() && sender.hasAppendEntries()) {
+                sender.notifyLogAppender();
+            }
+        }
     }
 
     /** This node's settings outrank the address that the group has on record. */
