@@ -39,7 +39,7 @@ class OperatingLinksTest extends Fleet {
                 .extracting("queue", "state")
                 .containsExactly(tuple(OUTGOING_TO_HQ, Sighting.State.OUTGOING));
         assertThat(stall(shop, OUTGOING_TO_HQ))
-                .isEqualTo(new Stall(Stall.Cause.LINK_DOWN, "The link to 'hq' is down. It is for the peer to dial."));
+                .isEqualTo(new Stall(Stall.Cause.LINK_DOWN, "The link to 'hq' is down. It has not dialled in."));
 
         hq.start("diskReserve=1000000000GiB");
         shop.dial(hq);
