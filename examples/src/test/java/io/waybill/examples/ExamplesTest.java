@@ -66,6 +66,20 @@ class ExamplesTest {
                         "database: [one anvil, two hammers]");
     }
 
+    @Test
+    void aShopSellsWhileHeadOfficeIsDownAndLearnsOfEachSale() throws Exception {
+        assertThat(run(ShopAndHeadOffice.class).stream()
+                        .filter(line -> !line.matches("|\\d\\. .*"))
+                        .map(line -> line.strip().replaceAll(" +", " ")))
+                .containsExactly(
+                        "the shop hears NACK_REACH_QUEUE_TIMEOUT for an ice cream",
+                        "dead letter an ice cream, in the shop's failed-sales",
+                        "booked a kettle",
+                        "the shop hears ACK_RECEIVE for a kettle",
+                        "north kettle 20",
+                        "south kettle 20");
+    }
+
     private List<String> run(Class<?> example) throws Exception {
         Path output = outputs.resolve("output");
         Process process = new ProcessBuilder(

@@ -14,7 +14,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SnippetsTest {
     @ParameterizedTest
-    @CsvSource({"transactions.md, examples/src/main/java", "testing.md, provider/junit/src/test/java"})
+    @CsvSource({
+        "transactions.md, examples/src/main/java",
+        "links.md, examples/src/main/java",
+        "from-msmq.md, examples/src/main/java",
+        "testing.md, provider/junit/src/test/java"
+    })
     void eachJavaSnippetOfAPageIsCopiedFromCodeThatATestRuns(String page, String sources) throws IOException {
         List<String> code = new ArrayList<>();
         try (Stream<Path> files = Files.walk(Path.of("..", sources))) {

@@ -19,6 +19,9 @@ record Cell(Row row, Transport transport, Provider provider) {
 
     boolean applies() {
         boolean ours = provider == Provider.WAYBILL;
+        if (transport == Transport.FORWARDED) {
+            return provider != Provider.CLASSIC && (row == Row.DURABLE_1 || row == Row.DURABLE_32 || row == Row.TX_100);
+        }
         if (transport == Transport.REPLICATED) {
             return provider != Provider.CLASSIC && row.group() == Row.Group.MAIN && row != Row.FIRST;
         }
@@ -49,6 +52,7 @@ record Cell(Row row, Transport transport, Provider provider) {
         return switch (transport) {
             case EMBEDDED -> 0;
             case TCP -> 1;
+            case FORWARDED -> 2;
             case REPLICATED -> provider == Provider.WAYBILL ? 3 : 2;
         };
     }
@@ -58,6 +62,9 @@ record Cell(Row row, Transport transport, Provider provider) {
     }
 
     Need need() {
+        if (transport == Transport.FORWARDED) {
+            return Need.FORWARDING;
+        }
         return switch (row) {
             case ASYNC -> Need.ASYNC_SEND;
             case AUTO_ACK, CLIENT_ACK -> Need.STRICT_ACKNOWLEDGMENTS;

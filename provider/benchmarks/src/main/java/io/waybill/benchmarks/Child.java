@@ -47,7 +47,11 @@ public final class Child {
         Workload workload = assignment.part() == Part.PRELUDE
                 ? Objects.requireNonNull(assignment.row().prelude(effort))
                 : assignment.row().workload(effort);
-        return workload.run(new Trial(assignment.job(), product.names(setup), new Pulse()));
+        Trial trial = new Trial(assignment.job(), product.names(setup), new Pulse());
+        if (setup.need() == Setup.Need.FORWARDING) {
+            trial.sendThrough(product.names(setup.of(1)), product.remotePrefix());
+        }
+        return workload.run(trial);
     }
 
     @SuppressWarnings("SystemOut")

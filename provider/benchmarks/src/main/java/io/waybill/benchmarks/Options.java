@@ -34,7 +34,7 @@ final class Options {
             names = {"-t", "--transports"},
             split = ",",
             paramLabel = "NAME",
-            description = "embedded, tcp, replicated. Default: the first two.")
+            description = "embedded, tcp, replicated, forwarded. Default: the first two.")
     Set<Transport> transports = EnumSet.of(Transport.EMBEDDED, Transport.TCP);
 
     @Option(

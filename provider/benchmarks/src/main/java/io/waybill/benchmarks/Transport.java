@@ -5,7 +5,9 @@ enum Transport {
     EMBEDDED("embedded"),
     TCP("over TCP"),
     /** Three Waybill nodes, or an Artemis primary with its backup. */
-    REPLICATED("replicated");
+    REPLICATED("replicated"),
+    /** Producers at one broker and consumers at another: a Waybill link, or an Artemis core bridge. */
+    FORWARDED("forwarded");
 
     final String phrase;
 

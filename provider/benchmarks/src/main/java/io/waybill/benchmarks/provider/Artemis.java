@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Set;
 import javax.naming.Context;
 import javax.naming.NamingException;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.core.config.BridgeConfiguration;
 import org.apache.activemq.artemis.core.config.ClusterConnectionConfiguration;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.ha.ReplicaPolicyConfiguration;
@@ -25,6 +28,7 @@ import org.apache.activemq.artemis.spi.core.security.jaas.InVMLoginModule;
 final class Artemis extends Product {
     private static final int BUFFER_TIMEOUT_NS = 20_000;
     private static final int POOLED_JOURNAL_FILES = 10;
+    private static final int BRIDGED_QUEUES = 4;
 
     static Product product() {
         return new Artemis();
@@ -41,7 +45,7 @@ final class Artemis extends Product {
         while (setup.isReplicated() && !server.isReplicaSync()) {
             Thread.sleep(Setup.POLL_MS);
         }
-        if (setup.member() > 0) {
+        if (setup.isReplicated() && setup.member() > 0) {
             return;
         }
         if (!server.isActive()) {
@@ -69,7 +73,32 @@ final class Artemis extends Product {
                         "#", new AddressSettings().setAutoDeleteQueues(false).setAutoDeleteAddresses(false))
                 .addAcceptorConfiguration("clients", url(setup) + (setup.need() == Need.TLS ? tls("key", setup) : ""));
         configuration.setBrokerInstance(setup.data().toFile());
+        if (setup.need() == Need.FORWARDING) {
+            return bridged(configuration, setup);
+        }
         return setup.isReplicated() ? paired(configuration, setup) : configuration;
+    }
+
+    /** A core bridge for each queue, with duplicate detection and no limit on what it has in flight. */
+    private static Configuration bridged(Configuration configuration, Setup setup) throws Exception {
+        configuration.addConnectorConfiguration("far", "tcp://" + setup.address(0));
+        for (int slot = 0; slot < BRIDGED_QUEUES; slot++) {
+            String queue = "flow-" + slot;
+            configuration.addQueueConfiguration(QueueConfiguration.of(queue).setRoutingType(RoutingType.ANYCAST));
+            if (setup.member() > 0) {
+                configuration
+                        .getBridgeConfigurations()
+                        .add(new BridgeConfiguration()
+                                .setName(queue)
+                                .setQueueName(queue)
+                                .setForwardingAddress(queue)
+                                .setStaticConnectors(List.of("far"))
+                                .setUseDuplicateDetection(true)
+                                .setProducerWindowSize(-1)
+                                .setRetryInterval(Setup.POLL_MS));
+            }
+        }
+        return configuration;
     }
 
     /** The primary confirms a commit once it has synced it and the backup has received it. */
@@ -91,7 +120,7 @@ final class Artemis extends Product {
             case ASYNC_SEND -> "?confirmationWindowSize=1048576";
             case STRICT_ACKNOWLEDGMENTS -> "?blockOnAcknowledge=true";
             case TLS -> tls("trust", setup);
-            case NOTHING, USERS -> "";
+            case NOTHING, USERS, FORWARDING -> "";
         };
         return context("org.apache.activemq.artemis.jndi.ActiveMQInitialContextFactory", url(setup) + options);
     }

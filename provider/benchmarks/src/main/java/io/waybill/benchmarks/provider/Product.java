@@ -15,6 +15,11 @@ public abstract class Product {
     /** Returns a client's JNDI context. */
     public abstract Context names(Setup setup) throws NamingException;
 
+    /** Returns what goes before a queue's name, when it is sent to through a broker that forwards. */
+    public String remotePrefix() {
+        return "";
+    }
+
     @SuppressWarnings("JdkObsolete") // JNDI takes nothing else.
     static Context context(String factoryClass, String url) throws NamingException {
         Hashtable<String, String> environment = new Hashtable<>();

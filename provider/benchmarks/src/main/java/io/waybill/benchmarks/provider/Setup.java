@@ -24,7 +24,9 @@ public record Setup(Path data, List<Integer> ports, int member, Need need, Path 
         /** An acknowledgment is on disk before the next message is handed over. */
         STRICT_ACKNOWLEDGMENTS,
         USERS,
-        TLS
+        TLS,
+        /** The second broker passes what it is sent on to the first. */
+        FORWARDING
     }
 
     public boolean isEmbedded() {
@@ -48,7 +50,7 @@ public record Setup(Path data, List<Integer> ports, int member, Need need, Path 
     }
 
     boolean isReplicated() {
-        return members() > 1;
+        return members() > 1 && need != Need.FORWARDING;
     }
 
     /** Returns the setup of another broker of the same trial. */

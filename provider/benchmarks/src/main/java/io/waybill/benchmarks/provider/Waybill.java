@@ -46,6 +46,11 @@ final class Waybill extends Product {
                 : context(JNDI, "waybill://" + setup.address());
     }
 
+    @Override
+    public String remotePrefix() {
+        return "queue://m0/";
+    }
+
     private static String queueManager(Setup setup) {
         StringJoiner settings = new StringJoiner("&", "?", "").setEmptyValue("");
         if (!setup.isEmbedded()) {
@@ -54,6 +59,10 @@ final class Waybill extends Product {
         if (setup.need() == Need.USERS) {
             settings.add("user." + Job.USER + ".password=" + Job.PASSWORD);
             settings.add("user." + Job.USER + ".roles=all&role.all.send=*&role.all.receive=*&role.all.create=*");
+        }
+        if (setup.need() == Need.FORWARDING) {
+            settings.add("name=m" + setup.member());
+            settings.add(setup.member() == 0 ? "peer.m1.roles=" : "peer.m0.url=waybill://" + setup.address(0));
         }
         if (setup.need() == Need.TLS) {
             settings.add(store("tlsCertificate", "tlsPassword", setup));

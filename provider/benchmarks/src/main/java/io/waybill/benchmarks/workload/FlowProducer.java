@@ -56,7 +56,7 @@ final class FlowProducer implements CompletionListener {
     }
 
     private Session openSession() throws JMSException, NamingException {
-        Session session = flow.trial.session(shape.sendMode);
+        Session session = flow.trial.producerSession(shape.sendMode);
         MessageProducer publisher = shape.route == Route.QUEUES ? null : producer(session, 0);
         String adminQueue = Acknowledgments.adminQueue(index);
         for (int slot : slots) {
@@ -68,7 +68,7 @@ final class FlowProducer implements CompletionListener {
     }
 
     private MessageProducer producer(Session session, int slot) throws JMSException, NamingException {
-        MessageProducer producer = session.createProducer(flow.destination(slot));
+        MessageProducer producer = session.createProducer(flow.trial.fromProducer(flow.destination(slot)));
         if (shape.has(Trait.NON_PERSISTENT)) {
             producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
         }

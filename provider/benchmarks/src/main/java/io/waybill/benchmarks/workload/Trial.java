@@ -2,6 +2,7 @@ package io.waybill.benchmarks.workload;
 
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -38,6 +39,8 @@ public final class Trial {
     private final Job job;
     private final Context names;
     private final Runnable pulse;
+    private Context source;
+    private String remotePrefix = "";
     private final List<Object> opened = new ArrayList<>();
     private final CountDownLatch failed = new CountDownLatch(1);
     private volatile @Nullable Throwable failure;
@@ -49,6 +52,25 @@ public final class Trial {
         this.job = job;
         this.names = names;
         this.pulse = pulse;
+        this.source = names;
+    }
+
+    /** Makes a flow's producers use another broker, at which each queue's name has a prefix. */
+    public void sendThrough(Context otherNames, String prefix) {
+        source = otherNames;
+        remotePrefix = prefix;
+    }
+
+    /** Returns a session for a flow's producer, on a connection of its own. */
+    Session producerSession(int mode) throws JMSException, NamingException {
+        return session(own(((ConnectionFactory) source.lookup("ConnectionFactory")).createConnection()), mode);
+    }
+
+    /** Returns a destination as a flow's producers name it. */
+    Destination fromProducer(Destination destination) throws JMSException, NamingException {
+        return remotePrefix.isEmpty()
+                ? destination
+                : (Queue) source.lookup("dynamicQueues/" + remotePrefix + ((Queue) destination).getQueueName());
     }
 
     void progressed() {
