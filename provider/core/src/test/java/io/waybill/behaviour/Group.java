@@ -26,8 +26,10 @@ public interface Group {
     /** Returns a new group of the class that the system property names. */
     static Group named() {
         try {
-            return (Group)
-                    Class.forName(System.getProperty(PROPERTY)).getConstructor().newInstance();
+            return Class.forName(System.getProperty(PROPERTY))
+                    .asSubclass(Group.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError(PROPERTY, failure);
         }
