@@ -27,12 +27,6 @@
       <version>${ratis.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.ratis</groupId>
-      <artifactId>ratis-metrics-default</artifactId>
-      <version>${ratis.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
       <!-- Ratis logs through SLF4J, and the server through java.util.logging. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>

@@ -135,7 +135,6 @@
                   <!-- Ratis's server needs these of the libraries that it carries, and not gRPC or native code. -->
                   <artifact>org.apache.ratis:ratis-thirdparty-misc</artifact>
                   <includes>
-                    <include>org/apache/ratis/thirdparty/com/codahale/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/common/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/protobuf/**</include>
                     <include>org/apache/ratis/thirdparty/com/google/thirdparty/**</include>

@@ -13,6 +13,8 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.proto.RaftProtos.AppendEntriesReplyProto;
@@ -45,11 +47,17 @@ public final class Transport implements RaftServerRpc {
     private static final Duration SNAPSHOT_PATIENCE = Duration.ofMinutes(2);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(200);
 
+    private static final int SMALL_APPEND_BYTES = 1 << 20;
+    private static final long OUTVOTED_REST_MS = 10;
+
     private final Raft.Place place;
     private final NodeDirectory directory;
     private final Map<RaftPeerId, RaftPeer> peers = new ConcurrentHashMap<>();
     private final Map<RaftPeerId, Contact> contacts = new ConcurrentHashMap<>();
     private final Map<RaftPeerId, LogAppender> senders = new ConcurrentHashMap<>();
+
+    /** Ends the rest of senders when a commit is kept waiting. */
+    private final Semaphore needed = new Semaphore(0);
 
     /** A leader that has given up on a call repeats it, and Ratis takes one writer at a time. */
     private final Object writing = new Object();
@@ -105,6 +113,7 @@ public final class Transport implements RaftServerRpc {
     }
 
     void wakeSenders() {
+        needed.release(needed.getQueueLength());
         for (LogAppender sender : senders.values()) {
             if (sender.isRunning() && sender.hasAppendEntries()) {
                 sender.notifyLogAppender();
@@ -192,10 +201,31 @@ public final class Transport implements RaftServerRpc {
         AppendEntriesReplyProto reply =
                 AppendEntriesReplyProto.parseFrom(call(NodePort.Call.APPEND, header, request, place.patience()));
         if (reply.getResult() == AppendEntriesReplyProto.AppendResult.SUCCESS) {
-            contact(RaftPeerId.valueOf(header.getReplyId()))
-                    .has(request.getPreviousLog().getIndex() + request.getEntriesCount());
+            RaftPeerId id = RaftPeerId.valueOf(header.getReplyId());
+            long last = request.getPreviousLog().getIndex() + request.getEntriesCount();
+            contact(id).has(last);
+            if (request.getEntriesCount() > 0 && request.getSerializedSize() < SMALL_APPEND_BYTES) {
+                restIfOutvoted(id, last);
+            }
         }
         return reply;
+    }
+
+    /**
+     * A follower that answers after the others have made a majority holds nobody up. It gets its next entries a little
+     * later and all at once, which spares it and the leader most of their calls and syncs.
+     */
+    private void restIfOutvoted(RaftPeerId id, long index) throws InterruptedIOException {
+        LogAppender sender = senders.get(id);
+        try {
+            if (sender != null && sender.getRaftLog().getLastCommittedIndex() >= index) {
+                needed.drainPermits();
+                var unused = needed.tryAcquire(OUTVOTED_REST_MS, TimeUnit.MILLISECONDS);
+            }
+        } catch (InterruptedException deposed) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("Interrupted");
+        }
     }
 
     @Override

@@ -63,8 +63,10 @@ final class Tuning {
     private static void setLog(RaftProperties properties) {
         Log.setSegmentSizeMax(properties, SEGMENT);
         Log.setPreallocatedSize(properties, SizeInBytes.valueOf("1MB"));
-        Log.setSegmentCacheNumMax(properties, 2);
-        Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf(3 * SEGMENT.getSize()));
+        // A follower reads the log late while it takes a checkpoint, and should not have to go to the disk for it.
+        int cached = (int) Math.max(2, Math.min(8, Runtime.getRuntime().maxMemory() / 16 / SEGMENT.getSize()));
+        Log.setSegmentCacheNumMax(properties, cached);
+        Log.setSegmentCacheSizeMax(properties, SizeInBytes.valueOf((cached + 1) * SEGMENT.getSize()));
         Log.Appender.setBufferByteLimit(properties, LONGEST_ENTRY);
         Log.Appender.setSnapshotChunkSizeMax(properties, SizeInBytes.valueOf(Piece.MOST_BYTES));
         Log.setWriteBufferSize(properties, SizeInBytes.valueOf(LONGEST_ENTRY.getSize() + 8));
