@@ -179,6 +179,10 @@ final class Member implements Closeable {
             return;
         }
         releasedAtNs = System.nanoTime();
+        long committed = raft.committed();
+        if (reign != null && reign.lasts()) {
+            data.committedAsLeader(committed);
+        }
         boolean tooLong = StoredLog.bytes(directory) > Math.max(KEPT_LOG_BYTES, 2 * data.fileBytes());
         if (data.releaseUpTo(Math.min(raft.applied(), tooLong ? Long.MAX_VALUE : roster.reachedByAll()))) {
             raft.purge(data.kept().index());

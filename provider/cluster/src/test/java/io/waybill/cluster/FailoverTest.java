@@ -20,9 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
@@ -167,6 +169,27 @@ class FailoverTest extends GroupFixture {
                 .hasMessageContaining("The node '" + leader + "' does not serve clients now");
         group.start(followers.get(0));
         assertThat(drain("orders")).isIn(List.of("before"), List.of("before", "alone"));
+    }
+
+    @Test
+    void aLeaderThatCannotProveItsPlaceLetsNobodyInAndDeniesNoBranch() throws Exception {
+        group.start();
+        XAResource resource = factory().createXAConnection().createXASession().getXAResource();
+        String leader = group.leader();
+        List<String> followers = group.followers();
+        followers.parallelStream().forEach(group::crash);
+        FutureTask<Void> rollback = new FutureTask<>(() -> {
+            resource.rollback(new Branch(1));
+            return null;
+        });
+        Threads.daemon("rollback", rollback).start();
+
+        assertThatThrownBy(() -> factory(group.url(List.of(leader)) + "?reconnect=false&connectTimeout=1s")
+                        .createConnection())
+                .hasMessageContaining("Cannot connect");
+        assertThat(rollback).isNotDone();
+        group.start(followers.get(0));
+        assertThatThrownBy(rollback::get).cause().hasFieldOrPropertyWithValue("errorCode", XAException.XAER_NOTA);
     }
 
     @Test

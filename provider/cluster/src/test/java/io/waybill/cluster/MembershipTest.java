@@ -64,7 +64,10 @@ class MembershipTest extends GroupFixture {
         send("orders", "one");
         Card before = cardOf("a");
         group.stop("a");
-        NodeDirectory.delete(group.directory("a"));
+        // As by one who overlooks a folder.
+        for (File file : group.directory("a").toFile().listFiles(File::isFile)) {
+            Files.delete(file.toPath());
+        }
         send("orders", "two");
 
         group.start("a");
@@ -93,7 +96,7 @@ class MembershipTest extends GroupFixture {
         group.start("a");
         List<String> backlog = texts(24, 900_000);
         send(factory(), "orders", backlog);
-        Path log = group.directory(group.leader()).resolve("log");
+        Path log = group.directory(group.leader()).resolve("waybill-log");
         LocalGroup.patiently().alias("the log is cut").until(() -> bytesIn(log) < 10 << 20);
 
         group.start("c");
@@ -110,6 +113,23 @@ class MembershipTest extends GroupFixture {
                 : Stream.of(children)
                         .mapToLong(child -> bytesIn(child.toPath()))
                         .sum();
+    }
+
+    @Test
+    void connectionsAloneDoNotMakeTheLogGrow() throws Exception {
+        group.start();
+        for (int i = 0; i < 50; i++) {
+            factory().createConnection().close();
+        }
+
+        for (String name : group.names()) {
+            Path mark = group.directory(name).resolve("waybill.mark");
+            LocalGroup.patiently()
+                    .until(() -> Long.parseLong(Files.readString(mark).split(" ", -1)[1]) > 60);
+        }
+        handOver("b");
+        send("orders", "one");
+        assertThat(drain("orders")).containsExactly("one");
     }
 
     @Test
@@ -163,7 +183,7 @@ class MembershipTest extends GroupFixture {
                 .until(() -> cardOf("b").standing() == Card.Standing.MEMBER
                         && cardOf("c").standing() == Card.Standing.MEMBER);
         group.stopAll().join();
-        NodeDirectory.delete(group.directory("b").resolve("log"));
+        NodeDirectory.delete(group.directory("b").resolve("waybill-log"));
         Files.delete(group.directory("c").resolve("waybill.mark"));
         Files.move(group.directory("a"), group.directory("d"));
         group.names().add("d");

@@ -128,8 +128,13 @@ public final class NodeData implements Closeable {
         }
         Replica replica = replay.replica();
         replay = null;
-        log.lead(journal, replica.sequence());
+        log.lead(journal, new Mark(journal.term(), begun, replica.sequence()));
         return replica.lead();
+    }
+
+    /** Notes how far the log is committed, in the term in which this node leads. */
+    public void committedAsLeader(long index) {
+        log.committed(index);
     }
 
     /** Gives up what H2 no longer needs of the log up to {@code index}, and returns whether that was any. */

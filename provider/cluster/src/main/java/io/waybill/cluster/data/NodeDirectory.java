@@ -64,17 +64,17 @@ public final class NodeDirectory implements Closeable {
 
     /** Returns the folder of Raft's log. */
     public Path log() {
-        return path.resolve("log");
+        return path.resolve("waybill-log");
     }
 
     /** Returns the folder of the copy that is made for other nodes. */
     public Path outgoing() {
-        return path.resolve("outgoing");
+        return path.resolve("waybill-outgoing");
     }
 
     /** Returns the folder in which the leader's copy arrives. */
     public Path incoming() {
-        return path.resolve("incoming");
+        return path.resolve("waybill-incoming");
     }
 
     Disk disk() {
@@ -91,17 +91,24 @@ public final class NodeDirectory implements Closeable {
             new BallastedDisk(disk).hold(0);
         }
         if (!card.hasGroup()) {
-            become(Card.Standing.FOUNDING, UUID.randomUUID());
+            beginAs(Card.Standing.FOUNDING, UUID.randomUUID());
         }
     }
 
     /** Accepts an invitation to {@code group}, or refuses it if this node has anything to lose. */
     public synchronized void join(UUID group) throws IOException {
         if (card.standing() == Card.Standing.BLANK) {
-            become(Card.Standing.JOINING, group);
+            beginAs(Card.Standing.JOINING, group);
         } else if (!card.group().equals(group)) {
             throw new IOException("Its data directory is not empty");
         }
+    }
+
+    /** What a former self has left, in a directory that was not quite emptied, must not pass for this node's own. */
+    private void beginAs(Card.Standing standing, UUID group) throws IOException {
+        delete(log());
+        disk.delete(MARK_FILE);
+        become(standing, group);
     }
 
     /** Notes that this node has a vote. */

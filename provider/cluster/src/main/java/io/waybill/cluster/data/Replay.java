@@ -39,7 +39,7 @@ final class Replay {
     Mark take(long term, @Nullable Piece piece) throws IOException {
         long index = nextIndex++;
         if (piece == null || piece.kind() == Piece.Kind.PROOF) {
-            return null;
+            return entries.isEmpty() && pieces.isEmpty() ? new Mark(term, index, sequence) : null;
         }
         if (piece.kind() == Piece.Kind.BEGIN) {
             entries.clear();

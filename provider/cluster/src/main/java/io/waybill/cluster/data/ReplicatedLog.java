@@ -15,13 +15,25 @@ final class ReplicatedLog implements CommitLog {
     private long sequence;
     private long uncommittedBytes;
 
+    /** The end of the last group, or null while another is being appended. */
+    private volatile @Nullable Mark between;
+
     ReplicatedLog(Marks marks) {
         this.marks = marks;
     }
 
-    void lead(Journal through, long lastSequence) {
+    void lead(Journal through, Mark begun) {
         journal = through;
-        sequence = lastSequence;
+        sequence = begun.sequence();
+        between = begun;
+    }
+
+    /** Notes that the present leader has committed up to {@code index}. Proofs alone must not make the log grow for ever. */
+    void committed(long index) {
+        Mark last = between;
+        if (last != null && index > last.index()) {
+            marks.note(new Mark(last.term(), index, last.sequence()));
+        }
     }
 
     @Override
@@ -32,6 +44,7 @@ final class ReplicatedLog implements CommitLog {
     @Override
     public void append(byte[] bytes, int length, boolean commit) {
         Journal raft = Objects.requireNonNull(journal, "only a leader appends");
+        between = null;
         sequence++;
         int offset = 0;
         for (; length - offset > Piece.MOST_BYTES; offset += Piece.MOST_BYTES) {
@@ -51,7 +64,9 @@ final class ReplicatedLog implements CommitLog {
             uncommittedBytes = 0;
         }
         if (kind == Piece.Kind.END_OF_GROUP) {
-            marks.note(new Mark(raft.term(), index, sequence));
+            Mark end = new Mark(raft.term(), index, sequence);
+            marks.note(end);
+            between = end;
         }
     }
 

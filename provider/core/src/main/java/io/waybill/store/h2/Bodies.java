@@ -108,10 +108,11 @@ final class Bodies {
         Changed body = change(bodyId);
         changed.remove(bodyId);
         bytes -= body.bytes;
+        boolean logged = body.logged || (body.stored && tables.durable.pieces().get(Keys.of(bodyId, 0)) != null);
         if (body.stored) {
             deleteStored(bodyId);
         }
-        if (body.stored || body.logged) {
+        if (logged) {
             onDeleted.accept(bodyId);
         }
     }
