@@ -114,7 +114,11 @@ final class Answers {
     }
 
     private static boolean reportsOnOthers(Request request) {
-        return request instanceof Request.ListQueues || request instanceof Request.XaRecover;
+        return request instanceof Request.ListQueues
+                || request instanceof Request.XaRecover
+                || (request instanceof Request.OpenConsumer open
+                        && open.subscription() != null
+                        && open.subscription().durable());
     }
 
     private void answerAgain(

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts messages into outgoing queues, and keeps copies of those whose fate their source must still learn. */
 final class Departures {
+    /** No word ever comes of a message that was lost on its way, so the wait for a late one must end. */
+    private static final long DOUBT_MS = 7 * 24 * 3_600_000L;
+
     private final Peers peers;
     private final Catalogue catalogue;
     private final Backlog backlog;
@@ -132,7 +135,11 @@ final class Departures {
         if (transit.ticket() != 0 && letter.transactional() && letter.requests().asksForJournalCopy()) {
             Letter doubted = letter.with(letter.envelope()
                     .withStamp(new Stamp(MessageClass.NORMAL, false, true, fate.reason(), null, null, null)));
-            backlog.addAt(catalogue.awaiting(transit.destination()), transit.ticket(), doubted, Row.NEVER);
+            backlog.addAt(
+                    catalogue.awaiting(transit.destination()),
+                    transit.ticket(),
+                    doubted,
+                    Timers.after(wall.nowMs(), DOUBT_MS));
         }
     }
 }

@@ -76,8 +76,7 @@ final class Fates {
     boolean heard(Entry kept, FinalWord word) {
         backlog.remove(kept);
         Letter letter = Letter.of(kept.row);
-        boolean first =
-                kept.envelope().stamp() == null || !kept.envelope().stamp().inDoubt();
+        boolean first = !isInDoubt(kept);
         Fate fate = new Fate(
                 letter,
                 null,
@@ -95,6 +94,10 @@ final class Fates {
             departures.keepInDoubt(fate);
         }
         return first;
+    }
+
+    private static boolean isInDoubt(Entry kept) {
+        return kept.envelope().stamp() != null && kept.envelope().stamp().inDoubt();
     }
 
     /** An application has acknowledged or committed a delivery. */
@@ -133,7 +136,7 @@ final class Fates {
             failedToLeave(letter, entry, outcome, reason);
         } else if (entry.queue.role != MessageQueue.Role.AWAITING) {
             failed(new Fate(letter, entry.queue, outcome, reason));
-        } else if (outcome == MessageClass.NACK_RECEIVE_TIMEOUT) {
+        } else if (outcome == MessageClass.NACK_RECEIVE_TIMEOUT && !isInDoubt(entry)) {
             Fate fate = new Fate(
                     letter,
                     null,

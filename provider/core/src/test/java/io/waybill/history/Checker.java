@@ -92,7 +92,7 @@ public final class Checker {
 
     private void checkFate(Copy copy) {
         List<Fate> fates = copy.explanations();
-        if (fates.isEmpty()) {
+        if (fates.isEmpty() || copy.hasTwoDeadLetters()) {
             report(copy.seen.isEmpty() ? Rule.LOST : Rule.FATE, copy);
             return;
         }

@@ -148,4 +148,19 @@ class CheckerTest {
         hear(Item.Kind.ACKNOWLEDGMENT, 1, MessageClass.ACK_RECEIVE);
         assertThat(broken()).contains(Rule.CAME_BACK);
     }
+
+    @Test
+    void aTimeoutOnTheWayMayBeFollowedByTheRealFateButNotByASecondDeadLetter() {
+        Mail mail = new Mail(
+                1, null, Mail.Route.REMOTE, List.of(QUEUE), true, Msmq.ACK_FULL_RECEIVE, Msmq.DEADLETTER, true, BODY);
+        history.begin(true).send(mail).confirm();
+        hear(Item.Kind.ACKNOWLEDGMENT, 1, MessageClass.NACK_REACH_QUEUE_TIMEOUT);
+        hear(Item.Kind.DEAD_LETTER, 1, MessageClass.NACK_REACH_QUEUE_TIMEOUT);
+        history.begin(false).reject(see(1, 1)).confirm();
+        assertThat(broken()).containsExactly(Rule.FATE);
+        hear(Item.Kind.ACKNOWLEDGMENT, 1, MessageClass.NACK_RECEIVE_REJECTED);
+        assertThat(broken()).isEmpty();
+        hear(Item.Kind.DEAD_LETTER, 1, MessageClass.NACK_RECEIVE_REJECTED);
+        assertThat(broken()).containsExactly(Rule.FATE);
+    }
 }

@@ -50,7 +50,7 @@ final class Copy {
 
     /** Returns whether it, and the news of it, may have ended with a queue manager. */
     boolean mayHaveVanished() {
-        boolean durable = mail.persistent() || (unit.transactional && mail.journal() > 0);
+        boolean durable = mail.persistent() || (unit.transactional && (mail.journal() > 0 || isRemote()));
         return !durable && history.lastStop > unit.span.from;
     }
 
@@ -59,12 +59,49 @@ final class Copy {
         Set<Item> news = new HashSet<>(seen.keySet());
         boolean delivered = news.remove(Item.message(mail.id(), queue));
         List<Fate> fates = possibleFates();
-        fates.removeIf(fate -> (delivered && !fate.arrived()) || !matches(fate.news(this), news));
+        fates.removeIf(fate -> (delivered && !fate.arrived()) || !matches(fate, news));
         return fates;
     }
 
-    private boolean matches(Set<Item> due, Set<Item> news) {
+    boolean isRemote() {
+        return mail.route() == Mail.Route.REMOTE;
+    }
+
+    private boolean matches(Fate fate, Set<Item> seenNews) {
+        Set<Item> due = fate.news(this);
+        Set<Item> news = new HashSet<>();
+        seenNews.forEach(item -> news.add(item.issuedBy("")));
+        if (isRemote() && mail.timed() && fate.cause() != Fate.Cause.NOT_SENT) {
+            excuseDoubts(due, news);
+        }
         return mayHaveVanished() ? due.containsAll(news) : due.equals(news);
+    }
+
+    /** Allows for a queue manager on the way that gave up on the message, not knowing that it had got further. */
+    private void excuseDoubts(Set<Item> due, Set<Item> news) {
+        Set<Item> doubts =
+                Fate.decided(false, MessageClass.NACK_REACH_QUEUE_TIMEOUT).news(this);
+        if (unit.transactional) {
+            doubts.addAll(Fate.decided(false, MessageClass.NACK_RECEIVE_TIMEOUT_AT_SENDER)
+                    .news(this));
+        }
+        // That includes the journal copy of a message that is not transactional, which a source makes only if it has
+        // not given up.
+        due.removeIf(item -> item.kind() == Item.Kind.SENDERS_COPY && doubts.contains(item) && !news.contains(item));
+        doubts.removeIf(item -> !item.isDoubt() || !news.contains(item));
+        if (unit.transactional && doubts.stream().anyMatch(item -> item.kind() == Item.Kind.DEAD_LETTER)) {
+            due.removeIf(item -> item.kind() == Item.Kind.DEAD_LETTER);
+        }
+        due.addAll(doubts);
+    }
+
+    /** Returns whether it has more dead letters than its source, which alone keeps a transaction's, may make. */
+    boolean hasTwoDeadLetters() {
+        return unit.transactional
+                && seen.keySet().stream()
+                                .filter(item -> item.kind() == Item.Kind.DEAD_LETTER)
+                                .count()
+                        > 1;
     }
 
     private List<Fate> possibleFates() {
@@ -129,7 +166,7 @@ final class Copy {
 
     /** Returns whether it was in its queue before a purge or deletion that had returned before {@code reader} began. */
     boolean wasSweptBefore(Reader reader) {
-        return mail.route() != Mail.Route.REMOTE
+        return !isRemote()
                 && sweeps().stream()
                         .anyMatch(sweep -> unit.span.to < sweep.span().from && sweep.span().to < reader.span.from);
     }

@@ -40,7 +40,8 @@ record Fate(boolean arrived, MessageClass outcome, Cause cause) {
         if (outcome.isNegative() && leavesDeadLetter(copy)) {
             news.add(copy.item(Item.Kind.DEAD_LETTER, outcome));
         }
-        if (mail.hasJournalFlag(Msmq.JOURNAL_COPY) && (copy.unit.transactional ? outcome == ACK_RECEIVE : arrived)) {
+        boolean handedOn = arrived || (copy.isRemote() && cause != Cause.NOT_SENT);
+        if (mail.hasJournalFlag(Msmq.JOURNAL_COPY) && (copy.unit.transactional ? outcome == ACK_RECEIVE : handedOn)) {
             news.add(copy.item(Item.Kind.SENDERS_COPY, NORMAL));
         }
         if (outcome == ACK_RECEIVE && copy.settings.journal()) {
@@ -60,8 +61,9 @@ record Fate(boolean arrived, MessageClass outcome, Cause cause) {
             return true;
         }
         boolean keptUnasked = switch (outcome) {
-            case NACK_RECEIVE_TIMEOUT, NACK_REACH_QUEUE_TIMEOUT -> copy.settings.deadLetterExpired();
-            case NACK_PURGED, NACK_Q_PURGED, NACK_Q_DELETED -> false;
+            case NACK_RECEIVE_TIMEOUT -> copy.settings.deadLetterExpired();
+            case NACK_REACH_QUEUE_TIMEOUT -> copy.settings.deadLetterExpired() && !copy.isRemote();
+            case NACK_RECEIVE_TIMEOUT_AT_SENDER, NACK_PURGED, NACK_Q_PURGED, NACK_Q_DELETED -> false;
             default -> true;
         };
         return keptUnasked && copy.mail.persistent() && copy.mail.journal() != Msmq.JOURNAL_NONE;

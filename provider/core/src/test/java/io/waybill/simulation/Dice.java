@@ -2,6 +2,7 @@ package io.waybill.simulation;
 
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.UUID;
 
 /** The one source of chance in a run. */
@@ -9,7 +10,7 @@ import java.util.UUID;
 final class Dice extends Random {
     Dice(long seed) {
         // Neighbouring seeds would otherwise begin with nearly the same numbers.
-        super(new java.util.SplittableRandom(seed).nextLong());
+        super(new SplittableRandom(seed).nextLong());
     }
 
     boolean oneIn(int times) {

@@ -51,6 +51,7 @@ final class Life implements Store.Listener {
                     store, Rights.UNRESTRICTED, clock, workers::uptimeMs, world.dice::uuid, this::execute);
             engine = new Engine(outside, machine.settings, Place.DECLARED);
             store.start(this);
+            engine.switchboard().dialWith(new Network(world, this));
         } catch (RuntimeException thrown) {
             failed(
                     thrown instanceof Refusal why

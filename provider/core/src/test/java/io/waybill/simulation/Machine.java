@@ -28,11 +28,10 @@ final class Machine {
     private long clockErrorMs;
     private Life life;
 
-    Machine(World world, String name) {
+    Machine(World world, String name, Settings links) {
         this.world = world;
         this.name = name;
-        settings = Settings.DEFAULTS
-                .with("name", name)
+        settings = links.with("name", name)
                 .with("memoryLimit", world.dice.pick(List.of("1MiB", "1MiB", "4MiB", "64MiB")))
                 .with("diskReserve", Long.toString(DISK_RESERVE))
                 .with("requestRetention", REQUEST_RETENTION_US / Timeline.MS + "ms");

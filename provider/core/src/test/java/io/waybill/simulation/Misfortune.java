@@ -42,7 +42,7 @@ final class Misfortune {
 
     void afterStart() {
         blow = null;
-        int steps = dice.skewed(40);
+        int steps = dice.skewed(40) * world.machines.size();
         duringLife((long) steps * world.thinkingUs, this::planEnd);
         if (dice.oneIn(3)) {
             // Only a life that logs much prepares a further segment.

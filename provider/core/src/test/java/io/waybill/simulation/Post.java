@@ -15,11 +15,19 @@ import io.waybill.message.Stamp;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.zip.CRC32C;
 
 /** Makes up messages, and says what a received one is. */
 final class Post {
     static final List<String> SELECTORS = List.of("JMSCorrelationID = 'key 0'", "colour > 0");
+
+    /** Bodies are cut from this, which is quicker than making each up. */
+    private static final byte[] NOISE = new byte[1 << 16];
+
+    static {
+        new Random(0).nextBytes(NOISE);
+    }
 
     /** A message, as the history and as the queue manager know it. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -35,22 +43,28 @@ final class Post {
     }
 
     Draft draft(Machine from, String producer, boolean transactional) {
-        int kind = dice.nextInt(8);
-        Mail.Route route = kind == 0 ? Mail.Route.TOPIC : Mail.Route.LOCAL;
+        Machine to = dice.pick(world.machines);
+        int kind = to.equals(from) ? dice.nextInt(8) : -1;
+        Mail.Route route = kind < 0 ? Mail.Route.REMOTE : kind == 0 ? Mail.Route.TOPIC : Mail.Route.LOCAL;
         List<String> queues = kind == 0
                 ? Place.SUBSCRIPTIONS
                 : kind == 1 ? List.of(Place.PLAIN, Place.SMALL) : List.of(dice.pick(Place.QUEUES));
-        Address address = kind == 0 ? Address.topic(Place.TOPIC) : Address.queue(String.join(",", queues));
+        Address address = switch (route) {
+            case LOCAL -> Address.queue(String.join(",", queues));
+            case TOPIC -> Address.topic(Place.TOPIC);
+            case REMOTE -> Address.queue(new Place(to, queues.get(0)).toString());
+        };
         Headers headers = headers(address, requests(transactional));
         Requests requests = headers.requests();
         Head head = Head.encode(headers);
         byte[] body = body();
-        String lane = producer + " " + headers.priority() + " " + head.isDurable(transactional) + " " + head.groupId();
+        boolean durable = head.isDurable(transactional) || (transactional && route == Mail.Route.REMOTE);
+        String lane = producer + " " + headers.priority() + " " + durable + " " + head.groupId();
         Mail mail = new Mail(
                 lastId,
                 headers.delayMs() == 0 ? lane : null,
                 route,
-                queues.stream().map(queue -> new Place(from, queue).toString()).toList(),
+                queues.stream().map(queue -> new Place(to, queue).toString()).toList(),
                 headers.persistent(),
                 requests.acknowledge(),
                 requests.journal(),
@@ -114,7 +128,10 @@ final class Post {
                 [inPieces
                         ? Body.PIECE_BYTES + dice.skewed(Body.PIECE_BYTES)
                         : dice.oneIn(3) ? dice.nextInt(world.bodyBytes) : dice.skewed(world.bodyBytes)];
-        new java.util.SplittableRandom(lastId).nextBytes(body);
+        for (int at = 0; at < body.length; at += NOISE.length / 2) {
+            System.arraycopy(
+                    NOISE, dice.nextInt(NOISE.length / 2), body, at, Math.min(NOISE.length / 2, body.length - at));
+        }
         return body;
     }
 
@@ -140,6 +157,15 @@ final class Post {
             case Msmq.SYSTEM_JOURNAL -> Item.Kind.SENDERS_COPY;
             default -> Item.Kind.DEAD_LETTER;
         };
-        return new Item(kind, id, new Place(found.machine(), queue).toString(), stamp.messageClass());
+        if (!queue.contains("\\")) {
+            return new Item(kind, id, new Place(found.machine(), queue).toString(), stamp.messageClass());
+        }
+        Item item = new Item(kind, id, queue, stamp.messageClass());
+        return item.isDoubt()
+                ? item.issuedBy(
+                        kind == Item.Kind.DEAD_LETTER
+                                ? found.machine().name
+                                : envelope.source().toString())
+                : item;
     }
 }

@@ -2,8 +2,10 @@ package io.waybill.simulation;
 
 import io.waybill.history.Checker;
 import io.waybill.history.Violation;
+import io.waybill.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -14,13 +16,14 @@ final class Simulation {
 
     private final World world;
     private final Post post;
-    private final List<Machine> machines = new ArrayList<>();
+    private final List<Machine> machines;
     private final List<Operator> operators = new ArrayList<>();
     private final List<Application> applications = new ArrayList<>();
 
     private Simulation(World world) {
         this.world = world;
         post = new Post(world);
+        machines = world.machines;
     }
 
     /** Runs a seed, and returns a fingerprint of all its steps. A failure says how to replay it. */
@@ -39,16 +42,19 @@ final class Simulation {
     }
 
     private void run() {
-        // Damage may end a run before it can be judged in full, so such runs are kept short.
+
         boolean damaging = world.sabotage == Sabotage.NONE && world.dice.nextBoolean();
-        long lastCut =
-                world.tally.of(Tally.POWER_CUTS) + (damaging ? world.dice.skewed(10) : 10 + world.dice.nextInt(60));
-        addMachine("a");
+        long lastCut = world.tally.of(Tally.POWER_CUTS) + cutsFor(damaging);
+        Map<String, Settings> plan = Network.plan(world);
+        plan.forEach((name, links) -> addMachine(name, links, plan.size() == 1 ? 4 : 2));
+        Vandal vandal = world.dice.pick(machines).vandal;
+        if (damaging) {
+            vandal.watch();
+        }
         expect("Setting up", () -> operators.stream().allMatch(Operator::isIdle));
         applications.forEach(Application::proceed);
         expect("Cutting the power", () -> world.tally.of(Tally.POWER_CUTS) >= lastCut);
         if (damaging) {
-            Vandal vandal = world.dice.pick(machines).vandal;
             vandal.invite();
             expect("Damaging", () -> !vandal.isDue());
         }
@@ -64,12 +70,19 @@ final class Simulation {
         judge();
     }
 
-    private void addMachine(String name) {
-        Machine machine = new Machine(world, name);
+    /** A store that notices damage or a planted bug ends the run before it can be judged in full, so those are short. */
+    private int cutsFor(boolean damaging) {
+        return damaging || world.sabotage == Sabotage.LOG_NOT_SYNCED
+                ? world.dice.skewed(10)
+                : 10 + world.dice.nextInt(60);
+    }
+
+    private void addMachine(String name, Settings links, int mostApplications) {
+        Machine machine = new Machine(world, name, links);
         Operator operator = new Operator(world, machine);
         Place.DECLARED.forEach(
                 (queue, settings) -> world.history.declare(new Place(machine, queue).toString(), settings));
-        for (int i = world.dice.nextInt(4); i >= 0; i--) {
+        for (int i = world.dice.nextInt(mostApplications); i >= 0; i--) {
             applications.add(new Application(world, post, machine, operator, "application " + name + i));
         }
         machines.add(machine);
@@ -106,12 +119,15 @@ final class Simulation {
                 .map(machine -> new Drain(world, post, machine))
                 .toList();
         drains.forEach(Drain::start);
-        // A clock that was set back makes delayed messages wait for that much longer.
-        for (long waitUs = Timeline.SECOND; !isOver() && !drains.stream().allMatch(Drain::foundNothing); waitUs *= 2) {
+        // Twice, since a message may pass between two machines as they are counted.
+        int emptyInARow = 0;
+        for (long waitUs = Timeline.SECOND; !isOver() && emptyInARow < 2; waitUs *= 2) {
             pass(waitUs);
             drains.forEach(Drain::count);
             pass(Timeline.SECOND);
-            if (waitUs > 24 * HOUR_US) {
+            emptyInARow = drains.stream().allMatch(Drain::foundNothing) ? emptyInARow + 1 : 0;
+            // A copy that is kept for a message in doubt waits for a week.
+            if (waitUs > 30 * 24 * HOUR_US) {
                 world.fail("The queues do not drain: " + drains, null);
             }
         }

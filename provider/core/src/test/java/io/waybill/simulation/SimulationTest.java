@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SimulationTest {
     private static final long FIRST_SEED = Long.getLong("simulation.seed", 1);
     private static final long CUTS = Long.getLong("simulation.cuts", 500);
-    private static final int SEEDS_TO_FIND_A_BUG = 300;
+    private static final int SEEDS_TO_FIND_A_BUG = 2_000;
     private static final Logger LOG = Logger.getLogger("io.waybill");
 
     /** What a few thousand cuts must meet, or the simulation has lost its reach. */
@@ -31,9 +31,12 @@ class SimulationTest {
             "full disks",
             "flipped bits",
             "missing files",
+            "stale files",
             "truncated files",
             "runs ended by a report of damage",
             "repeated calls",
+            "lost links",
+            "runs of 3 queue managers",
             "two-phase commits",
             "deliveries of ACKNOWLEDGMENT ACK_RECEIVE",
             "deliveries of DEAD_LETTER NACK_RECEIVE_TIMEOUT",

@@ -16,6 +16,9 @@ import java.util.TreeMap;
  * a file. If it refuses, the run ends, and what was seen until then must still be right.
  */
 final class Vandal {
+    /** In a segment's header. What the file has grown by since is part of its end. */
+    private static final int ALLOCATED_SIZE_AT = 32;
+
     private final World world;
     private final Machine machine;
     private final FragileDisk disk;
@@ -24,6 +27,7 @@ final class Vandal {
     /** The files as they were at some earlier start. */
     private final Map<String, byte[]> stale = new TreeMap<>();
 
+    private boolean watching;
     private boolean invited;
     private boolean struck;
     private boolean reported;
@@ -39,6 +43,11 @@ final class Vandal {
         this.machine = machine;
         this.disk = machine.disk;
         this.dice = world.dice;
+    }
+
+    /** Begins to keep old copies of the files. */
+    void watch() {
+        watching = true;
     }
 
     /** Makes the next start find damage. */
@@ -78,7 +87,7 @@ final class Vandal {
                 invited = false;
                 struck = true;
                 damage(dice.nextBoolean() ? ProcessDisk.H2_FILE : dice.pick(disk.list()));
-            } else if (dice.oneIn(30)) {
+            } else if (watching && dice.nextBoolean()) {
                 for (String name : disk.list()) {
                     stale.put(name, read(name));
                 }
@@ -100,7 +109,8 @@ final class Vandal {
             disk.delete(name);
             disk.syncDirectory();
         } else if (kind == 1) {
-            int length = dice.nextBoolean() ? dice.nextInt(bytes.length) : bytes.length - dice.skewed(bytes.length);
+            int whole = tailMatters ? (int) ByteBuffer.wrap(bytes).getLong(ALLOCATED_SIZE_AT) : bytes.length;
+            int length = dice.nextBoolean() ? dice.nextInt(whole) : whole - dice.skewed(whole);
             note("truncated files", name + " to " + length);
             write(name, Arrays.copyOf(bytes, length));
         } else if (kind == 2 && stale.containsKey(name) && !tailMatters) {

@@ -1,6 +1,7 @@
 package io.waybill.simulation;
 
 import io.waybill.history.History;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What all parts of one run share. The seed also sets the run's temper, so that runs differ in kind. */
@@ -12,6 +13,7 @@ final class World {
     final Dice dice;
     final Sabotage sabotage;
     final Tally tally;
+    final List<Machine> machines = new ArrayList<>();
 
     /** The longest pause of an application between two steps. */
     final int thinkingUs;

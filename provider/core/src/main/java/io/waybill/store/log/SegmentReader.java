@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the frames of one segment. */
 final class SegmentReader implements Closeable {
     private static final int WINDOW_BYTES = 1 << 18;
+
+    private static final byte[] ZEROS = new byte[4096];
 
     /** No log gets this far, so most other bytes are passed over without a checksum. */
     private static final long HIGHEST_SEQUENCE = 1L << 48;
@@ -76,6 +79,10 @@ final class SegmentReader implements Closeable {
         while (at + Frame.BYTES <= size) {
             ByteBuffer bytes = view(at, WINDOW_BYTES);
             for (int i = bytes.position(); i + Frame.BYTES <= bytes.limit(); i += Frame.ALIGNMENT) {
+                // Most of a segment is still as it was filled.
+                int skipped = zerosFrom(bytes, i) & -Frame.ALIGNMENT;
+                i += skipped;
+                at += skipped;
                 long sequence = bytes.getLong(i);
                 if (sequence > 0 && sequence < HIGHEST_SEQUENCE) {
                     Frame frame = Frame.read(bytes.slice(i, Frame.BYTES), segment, at);
@@ -87,6 +94,14 @@ final class SegmentReader implements Closeable {
             }
         }
         return -1;
+    }
+
+    /** Counts the zeros from {@code index} on, but leaves room for a frame. */
+    @SuppressWarnings("ByteBufferBackingArray")
+    private static int zerosFrom(ByteBuffer bytes, int index) {
+        int most = Math.min(ZEROS.length, bytes.limit() - Frame.BYTES - index);
+        int found = Arrays.mismatch(bytes.array(), index, index + most, ZEROS, 0, most);
+        return found < 0 ? most : found;
     }
 
     /** Returns whether a frame from {@code position} on was written after entry {@code sequence} had been synced. */
