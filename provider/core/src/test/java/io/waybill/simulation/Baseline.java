@@ -10,8 +10,8 @@ final class Baseline {
     /** The H2 file may waste a megabyte before it is compacted. */
     private static final long IDLE_H2_BYTES = 2 << 20;
 
-    /** The log's open segment and the next. */
-    private static final long IDLE_LOG_BYTES = 32 << 20;
+    /** The log's open segment and the next, with a few megabytes for the ballast. */
+    private static final long IDLE_LOG_BYTES = 40 << 20;
 
     private Baseline() {}
 
@@ -24,7 +24,7 @@ final class Baseline {
         note(excess, "holds on bodies", machine.life().transientHolds(), 0);
         long h2Bytes = Leftovers.fileBytes(machine.disk);
         note(excess, "bytes in the H2 file", h2Bytes, IDLE_H2_BYTES);
-        note(excess, "bytes of log", machine.disk.usedBytes() - h2Bytes, IDLE_LOG_BYTES);
+        note(excess, "bytes in other files", machine.disk.usedBytes() - h2Bytes, IDLE_LOG_BYTES);
         return excess;
     }
 
