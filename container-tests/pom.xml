@@ -149,5 +149,36 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- With -P containers and -DskipTests: see docs/jakarta-ee.md. -->
+      <id>mdb-benchmark</id>
+      <properties>
+        <mdb.warmUpSeconds>12</mdb.warmUpSeconds>
+        <mdb.trialSeconds>3</mdb.trialSeconds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>
+                    -classpath %classpath io.waybill.containers.MdbBenchmark ${mdb.warmUpSeconds} ${mdb.trialSeconds}
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -14,6 +14,8 @@
     <properties.postgresql serverName="127.0.0.1" portNumber="${DATABASE_PORT}" databaseName="postgres" user="postgres"/>
   </dataSource>
 
+  <jmsQueue id="in"><properties.waybill-ra name="in"/></jmsQueue>
+  <jmsTopic id="prices"><properties.waybill-ra name="prices"/></jmsTopic>
   <jmsActivationSpec id="probe/Relay"><properties.waybill-ra/></jmsActivationSpec>
   <jmsActivationSpec id="probe/SharedSubscriber"><properties.waybill-ra/></jmsActivationSpec>
   <jmsActivationSpec id="probe/DurableSubscriber"><properties.waybill-ra/></jmsActivationSpec>

@@ -54,13 +54,14 @@ final class Archives {
     }
 
     /** Packs the classes of one package of these tests as NAME.war. */
-    static Path war(String name, String manifest) throws IOException {
+    static Path war(String name, String... manifest) throws IOException {
         Path war = WORK.resolve(name + ".war");
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(war));
                 Stream<Path> classes =
                         Files.list(CLASSES.resolve("io/waybill/containers").resolve(name))) {
             zip.putNextEntry(new ZipEntry("META-INF/MANIFEST.MF"));
-            zip.write(("Manifest-Version: 1.0\n" + manifest + "\n").getBytes(StandardCharsets.UTF_8));
+            zip.write(
+                    ("Manifest-Version: 1.0\n" + String.join("\n", manifest) + "\n").getBytes(StandardCharsets.UTF_8));
             zip.putNextEntry(new ZipEntry("WEB-INF/beans.xml"));
             zip.write("<beans xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0' bean-discovery-mode='all'/>"
                     .getBytes(StandardCharsets.UTF_8));

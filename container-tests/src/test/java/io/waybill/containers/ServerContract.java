@@ -286,8 +286,8 @@ abstract class ServerContract {
             // The server died before it could answer.
         }
         killed.await();
-        int prepared = delivered && kind == Request.XaCommit.class ? 0 : 1;
-        await().until(() -> waybill.inDoubt().length == prepared);
+        boolean committed = delivered && kind == Request.XaCommit.class;
+        await().until(() -> (waybill.inDoubt().length == 0) == committed);
     }
 
     void restartAndAwaitRecovery() throws Exception {

@@ -60,7 +60,7 @@ final class Waybill implements AutoCloseable {
 
     Message next(String queue) {
         try (JMSContext jms = factory.createContext()) {
-            Message message = jms.createConsumer(jms.createQueue(queue)).receive(150_000);
+            Message message = jms.createConsumer(jms.createQueue(queue)).receive(60_000);
             assertThat(message).as("a message in " + queue).isNotNull();
             return message;
         }

@@ -11,7 +11,7 @@ final class WildFly extends Server {
     final Path configuration = home.resolve("standalone/configuration/standalone-full.xml");
     private final Pattern binding = Pattern.compile("(<socket-binding name=\"([\\w-]+)\".*? port=)\"[^\"]+\"");
 
-    WildFly() throws IOException {
+    WildFly(String jvmOptions) throws IOException {
         super("wildfly");
         Archives.edit(
                 configuration,
@@ -19,7 +19,7 @@ final class WildFly extends Server {
                         .replaceAll(found ->
                                 "$1\"" + (found.group(2).equals("http") ? httpPort : Programs.freePort()) + "\"")
                         .replace("scan-interval=\"5000\"", "scan-interval=\"500\""));
-        programs.environment.put("JAVA_OPTS", "-Xmx512m -Djava.net.preferIPv4Stack=true " + QUICK_START);
+        programs.environment.put("JAVA_OPTS", "-Djava.net.preferIPv4Stack=true " + jvmOptions);
     }
 
     void configure(Path script) throws IOException, InterruptedException {

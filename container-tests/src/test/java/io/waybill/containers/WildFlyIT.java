@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class WildFlyIT extends ServerContract {
     @Override
     Server unpack() throws IOException {
-        return new WildFly();
+        return new WildFly("-Xmx512m " + Server.QUICK_START);
     }
 
     @Test

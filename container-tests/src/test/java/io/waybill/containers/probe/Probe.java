@@ -32,7 +32,11 @@ import javax.naming.NamingException;
 /** Does in the server what a test asks for, and answers with the result or the exception. */
 @WebServlet("/do/*")
 @JMSConnectionFactoryDefinition(name = "java:app/defined", resourceAdapter = "waybill-ra")
-@JMSConnectionFactoryDefinition(name = "java:app/untransacted", resourceAdapter = "waybill-ra", transactional = false)
+@ConnectionFactoryDefinition(
+        name = "java:app/untransacted",
+        resourceAdapter = "waybill-ra",
+        interfaceName = "jakarta.jms.ConnectionFactory",
+        transactionSupport = TransactionSupport.TransactionSupportLevel.NoTransaction)
 @ConnectionFactoryDefinition(
         name = "java:app/local",
         resourceAdapter = "waybill-ra",

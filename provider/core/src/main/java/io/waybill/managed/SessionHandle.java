@@ -23,6 +23,9 @@ public abstract class SessionHandle extends Handle {
     /** Returns the mode that the borrower sees. */
     protected abstract int mode() throws JMSException;
 
+    /** Runs before each call on a producer, consumer or browser. */
+    protected void beforeUse() throws JMSException {}
+
     /** Runs before each send and receive. */
     protected abstract void beforeWork() throws JMSException;
 
@@ -52,6 +55,11 @@ public abstract class SessionHandle extends Handle {
         Part part = new Part(real, maker, arguments);
         parts.add(part);
         return real instanceof ContextConsumer ? part.as(type, ContextConsumer.class) : part.as(type);
+    }
+
+    /** Leaves nothing open in the real session. The borrower's objects come back to life with {@link #moveTo}. */
+    public final void vacate() {
+        parts.forEach(part -> closeOrRetire((AutoCloseable) part.target()));
     }
 
     /** Carries on in another real session. A part that cannot be made again there is closed. */
@@ -118,6 +126,7 @@ public abstract class SessionHandle extends Handle {
 
         @Override
         protected @Nullable Object handle(Method method, Object[] arguments) throws Throwable {
+            beforeUse();
             String name = method.getName();
             if (name.equals("send") || name.startsWith("receive")) {
                 beforeWork();

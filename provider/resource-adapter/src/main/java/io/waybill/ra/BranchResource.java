@@ -64,9 +64,9 @@ final class BranchResource extends NamedResource {
         try {
             call(resource -> resource.end(xid, flags));
         } catch (XAException refused) {
-            if (refused.errorCode == XAException.XAER_PROTO || refused.errorCode == XAException.XAER_INVAL) {
-                throw refused;
-            } else if (flags != TMFAIL) {
+            // WildFly ends a resource that has joined another's branch twice.
+            boolean repeated = active == null && refused.errorCode == XAException.XAER_PROTO;
+            if (flags != TMFAIL && !repeated) {
                 // The branch cannot commit, and only this kind of error makes every manager roll it back.
                 throw error(XAException.XA_RBROLLBACK, String.valueOf(refused.getMessage()), refused);
             }

@@ -10,21 +10,24 @@ import org.jspecify.annotations.Nullable;
 
 /** An application's session in a container: transacted while the container has enlisted it, and otherwise automatic. */
 final class ContainerSession extends SessionHandle {
-    private final Lease lease;
+    private final ContainerConnection connection;
 
-    ContainerSession(Lease lease, Session session) {
+    ContainerSession(ContainerConnection connection, Session session) {
         super(session);
-        this.lease = lease;
+        this.connection = connection;
     }
 
     @Override
     protected @Nullable Object handle(Method method, Object[] arguments) throws Throwable {
+        if (!method.getName().equals("checkMayClose")) {
+            beforeUse();
+        }
         return switch (method.getName()) {
             case "commit", "rollback" -> throw notTheApplications();
             case "setMessageListener", "run" -> throw noListeners();
             case "createTemporaryQueue", "createTemporaryTopic" -> {
                 Destination temporary = (Destination) forward(method, arguments);
-                lease.adopt(temporary);
+                connection.adopt(temporary);
                 yield temporary;
             }
             default -> super.handle(method, arguments);
@@ -32,7 +35,7 @@ final class ContainerSession extends SessionHandle {
     }
 
     private JMSException notTheApplications() {
-        return lease.pooled().isInBranch()
+        return connection.pooled().isInBranch()
                 ? new TransactionInProgressException("The container completes this session's transaction.")
                 : new jakarta.jms.IllegalStateException(
                         "In a container, a session outside a JTA transaction acknowledges"
@@ -46,12 +49,17 @@ final class ContainerSession extends SessionHandle {
 
     @Override
     protected int mode() {
-        return lease.pooled().isInBranch() ? Session.SESSION_TRANSACTED : Session.AUTO_ACKNOWLEDGE;
+        return connection.pooled().isInBranch() ? Session.SESSION_TRANSACTED : Session.AUTO_ACKNOWLEDGE;
+    }
+
+    @Override
+    protected void beforeUse() throws JMSException {
+        connection.renewLease();
     }
 
     @Override
     protected void beforeWork() throws JMSException {
-        lease.pooled().checkEnlisted();
+        connection.pooled().checkEnlisted();
     }
 
     @Override
@@ -61,11 +69,11 @@ final class ContainerSession extends SessionHandle {
 
     @Override
     protected void retire() {
-        lease.pooled().retire();
+        connection.pooled().retire();
     }
 
     @Override
     protected void giveBack() {
-        lease.sessionClosed();
+        connection.sessionClosed();
     }
 }

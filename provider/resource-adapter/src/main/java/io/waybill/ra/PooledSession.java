@@ -8,6 +8,7 @@ import jakarta.jms.ExceptionListener;
 import jakarta.jms.JMSException;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TemporaryTopic;
+import jakarta.jms.TransactionRolledBackException;
 import jakarta.jms.XASession;
 import jakarta.resource.ResourceException;
 import jakarta.resource.spi.CommException;
@@ -17,6 +18,7 @@ import jakarta.resource.spi.ConnectionRequestInfo;
 import jakarta.resource.spi.LocalTransaction;
 import jakarta.resource.spi.ManagedConnection;
 import jakarta.resource.spi.ManagedConnectionMetaData;
+import jakarta.transaction.Status;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Set;
@@ -105,11 +107,23 @@ final class PooledSession implements ManagedConnection, ManagedConnectionMetaDat
 
     /** Refuses work that would silently stand outside the caller's transaction. */
     void checkEnlisted() throws JMSException {
-        if (enlistable && !branches.isInBranch() && adapter.isCallerInTransaction()) {
+        if (enlistable && !branches.isInBranch() && isCallerIn(Status.STATUS_ACTIVE, Status.STATUS_MARKED_ROLLBACK)) {
             throw new jakarta.jms.IllegalStateException(
                     "The container has not enlisted this session in the current"
                             + " transaction, since it was opened outside it. Open the session or context inside the transaction.");
         }
+    }
+
+    /** Refuses to replace a connection that went with its transaction, since the work that follows would escape it. */
+    void checkReplaceable() throws JMSException {
+        if (enlistable && isCallerIn(Status.STATUS_ROLLING_BACK, Status.STATUS_ROLLEDBACK)) {
+            throw new TransactionRolledBackException("The transaction is over, as after a timeout.");
+        }
+    }
+
+    private boolean isCallerIn(int status, int otherStatus) {
+        int present = adapter.transactionStatus();
+        return present == status || present == otherStatus;
     }
 
     /** Notes a temporary destination, which goes when this returns to the pool. */

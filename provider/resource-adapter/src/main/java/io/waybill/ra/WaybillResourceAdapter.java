@@ -95,12 +95,12 @@ public final class WaybillResourceAdapter extends ConnectionProperties implement
         return running().connections;
     }
 
-    boolean isCallerInTransaction() {
+    /** Returns the {@link Status} of the calling thread's transaction. */
+    int transactionStatus() {
         Running now = running;
         TransactionSynchronizationRegistry registry =
                 now == null ? null : now.container.getTransactionSynchronizationRegistry();
-        int status = registry == null ? Status.STATUS_NO_TRANSACTION : registry.getTransactionStatus();
-        return status == Status.STATUS_ACTIVE || status == Status.STATUS_MARKED_ROLLBACK;
+        return registry == null ? Status.STATUS_NO_TRANSACTION : registry.getTransactionStatus();
     }
 
     @Override

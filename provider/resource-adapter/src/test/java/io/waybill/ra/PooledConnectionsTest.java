@@ -7,6 +7,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.timeout;
 import static org.mockito.Mockito.verify;
 
+import io.waybill.Admin;
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.xa.Rig;
 import jakarta.jms.Connection;
@@ -158,12 +159,33 @@ class PooledConnectionsTest extends Container {
 
         allocated.get(0).cleanup();
 
-        assertThatThrownBy(jms::createMessage).hasMessageContaining("closed");
         assertThat(managed.getInvalidConnections(Set.copyOf(allocated))).isEmpty();
         try (JMSContext other = rig.factory().createContext()) {
             assertThatThrownBy(() -> other.createProducer().send(replies, "late"))
                     .hasCauseInstanceOf(InvalidDestinationException.class);
         }
+    }
+
+    @Test
+    void aContextWhoseConnectionTheContainerTookBackBorrowsAnotherUnlessItsTransactionIsOver() throws Exception {
+        try (JMSContext jms = factory.createContext();
+                Admin admin = rig.factory().admin()) {
+            Queue out = jms.createQueue("out");
+            JMSConsumer consumer = jms.createConsumer(out);
+            allocated.get(0).cleanup();
+            assertThat(admin.queue("out").consumers()).isZero();
+
+            jms.createProducer().send(out, "again");
+            assertThat(consumer.receiveBody(String.class, Rig.PATIENCE_MS)).isEqualTo("again");
+
+            transactions.begin();
+            transactions.getTransaction().rollback();
+            allocated.get(1).destroy();
+            assertThatThrownBy(() -> jms.createProducer().send(out, "late"))
+                    .hasMessageContaining("transaction is over");
+            transactions.suspend();
+        }
+        assertThat(allocated).hasSize(2);
     }
 
     @Test
