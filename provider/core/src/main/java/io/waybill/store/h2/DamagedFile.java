@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.Page;
@@ -25,6 +26,7 @@ final class DamagedFile implements Closeable {
     private final Disk disk;
     private final Consumer<String> damage;
     private final Map<String, Optional<MVMap<byte[], byte[]>>> maps = new HashMap<>();
+    private final Map<String, Orphans> orphans = new HashMap<>();
     private @Nullable DiskFile file;
     private @Nullable MVStore store;
     private @Nullable UnverifiedFile chunks;
@@ -67,8 +69,28 @@ final class DamagedFile implements Closeable {
         }
     }
 
-    /** Returns a value, or null if it is missing or spoilt. */
+    /** Returns a value, or null if it is missing or spoilt. One below a damaged page is known once its table was read. */
     byte @Nullable [] get(String table, byte[] key) {
+        byte[] value = inTree(table, key);
+        Orphans found = orphans.get(table);
+        return value != null || found == null ? value : found.get(mapId(table), key);
+    }
+
+    private int mapId(String table) {
+        try {
+            return (int)
+                    DataUtils.readHexLong(Objects.requireNonNull(store).getMetaMap(), DataUtils.META_NAME + table, -1);
+        } catch (RuntimeException | AssertionError unreadable) {
+            Failures.rethrowUnlessDamage(unreadable);
+            return -1;
+        }
+    }
+
+    private Orphans orphansOf(String table) {
+        return orphans.computeIfAbsent(table, name -> new Orphans(Objects.requireNonNull(chunks)));
+    }
+
+    private byte @Nullable [] inTree(String table, byte[] key) {
         try {
             byte[] value = map(table).map(map -> map.get(key)).orElse(null);
             return value == null || CheckedBytes.isSpoilt(value) ? null : value;
@@ -87,6 +109,7 @@ final class DamagedFile implements Closeable {
             } catch (RuntimeException | AssertionError unreadable) {
                 Failures.rethrowUnlessDamage(unreadable);
                 report("the first page of the table " + name + " cannot be read");
+                orphansOf(name).noteCutOff(null, null);
                 return Optional.empty();
             }
         });
@@ -97,6 +120,9 @@ final class DamagedFile implements Closeable {
         long whole = map(table)
                 .map(map -> read(table, map.getRootPage(), null, null, each))
                 .orElse(0L);
+        if (orphans.containsKey(table)) {
+            whole += orphansOf(table).find(mapId(table), each);
+        }
         if (whole != mark.size(table)) {
             damage.accept(disk.describe(H2File.NAME) + " has " + whole + " of the " + mark.size(table)
                     + " records of its table " + table + " whole.");
@@ -113,6 +139,7 @@ final class DamagedFile implements Closeable {
         long whole = 0;
         if (!isSound(page, low, high)) {
             report(page, "a page of the table " + table + " is not the one that belongs there");
+            orphansOf(table).noteCutOff(low, high);
             return 0;
         }
         for (int i = 0; i < page.getKeyCount(); i++) {
@@ -130,6 +157,8 @@ final class DamagedFile implements Closeable {
             Page<byte[], byte[]> child = child(table, page, i);
             if (child != null) {
                 whole += read(table, child, bound(page, i - 1, low), bound(page, i, high), each);
+            } else {
+                orphansOf(table).noteCutOff(bound(page, i - 1, low), bound(page, i, high));
             }
         }
         return whole;
@@ -181,6 +210,7 @@ final class DamagedFile implements Closeable {
         }
         store = null;
         maps.clear();
+        orphans.clear();
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.Map;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.SFChunk;
 import org.h2.mvstore.SingleFileStore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An H2 file that opens at the commit its header names, and nowhere else.
@@ -32,7 +33,7 @@ class HeaderLedFile extends SingleFileStore {
     }
 
     @Override
-    public ByteBuffer readFully(SFChunk chunk, long position, int length) {
+    public ByteBuffer readFully(@Nullable SFChunk chunk, long position, int length) {
         lastRead = position;
         return super.readFully(chunk, position, length);
     }

@@ -80,6 +80,7 @@ public final class Survey implements Remains {
         readWhole("records", (key, value) -> tail.accept(Formats.storedRecord(key, value)));
         new DamagedLog(disk, mark.position(), entry -> Formats.readEffects(entry, tail), damage::add)
                 .read(mark.storeId());
+        readWhole("pieces", (key, value) -> {});
         readRows();
         readWhole("deliveries", (key, value) -> {
             if (!tail.removed.contains(place(key))) {
@@ -87,7 +88,7 @@ public final class Survey implements Remains {
             }
         });
         tail.deliveries.values().forEach(this::write);
-        for (String table : List.of("due", "pieces", "holds", "outstanding", "unheld")) {
+        for (String table : List.of("due", "holds", "outstanding", "unheld")) {
             readWhole(table, (key, value) -> {});
         }
     }

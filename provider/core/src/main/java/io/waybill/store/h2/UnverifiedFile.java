@@ -10,6 +10,8 @@ import org.h2.mvstore.SFChunk;
 
 /** An H2 file that opens at a chosen commit, where H2 would give up every commit that needs a damaged chunk. */
 final class UnverifiedFile extends HeaderLedFile {
+    private static final int LARGEST_PAGE = 64 << 20;
+
     private final int commitsBack;
 
     /** Will open the commit that the header names, or else so many before it as can be found. */
@@ -29,6 +31,32 @@ final class UnverifiedFile extends HeaderLedFile {
         return chunk == null
                 ? lastRead()
                 : chunk.block * OrderedChannel.BLOCK_BYTES + DataUtils.getPageOffset(pageAddress);
+    }
+
+    /** Returns the chunks that the commit lists, newest first, as far as that list can be read. */
+    List<SFChunk> listedChunks() {
+        List<SFChunk> listed = new ArrayList<>();
+        try {
+            getChunksFromLayoutMap().forEach(listed::add);
+        } catch (RuntimeException | AssertionError unreadable) {
+            Failures.rethrowUnlessDamage(unreadable);
+        }
+        // The commit's own chunk is not in its list.
+        getChunks().values().stream()
+                .filter(chunk -> chunk.version == lastChunkVersion())
+                .forEach(listed::add);
+        return listed.stream()
+                .distinct()
+                .sorted(Comparator.comparingLong(chunk -> -chunk.version))
+                .toList();
+    }
+
+    /** Reads a part of the file, whose place and length may themselves be damaged. */
+    ByteBuffer readWithin(long position, long length) {
+        if (position < 0 || length < 0 || length > Math.min(LARGEST_PAGE, size() - position)) {
+            throw Decoder.malformed("a page lies outside the file");
+        }
+        return length == 0 ? ByteBuffer.allocate(0) : readFully((SFChunk) null, position, (int) length);
     }
 
     @Override
