@@ -50,9 +50,7 @@ class FailoverTest extends GroupFixture {
     @Test
     void allThatTheLeaderConfirmedOutlivesIt() throws Exception {
         AtomicLong nowMs = new AtomicLong(System.currentTimeMillis());
-        group.with("heartbeatTimeout=60s")
-                .with(() -> Instant.ofEpochMilli(nowMs.get()))
-                .start();
+        group.with(() -> Instant.ofEpochMilli(nowMs.get())).start();
         admin().createQueue("orders", QueueSettings.DEFAULTS.withMaxMessages(77));
         JMSContext jms = factory().createContext();
         jms.createSharedDurableConsumer(jms.createTopic("prices"), "audit").close();
@@ -72,7 +70,7 @@ class FailoverTest extends GroupFixture {
         xa.getXAResource().end(new Branch(1), XAResource.TMSUCCESS);
         xa.getXAResource().prepare(new Branch(1));
 
-        group.crash(group.leader());
+        group.stop(group.leader());
 
         jms.createProducer().send(jms.createTopic("prices"), "through the same connection");
         assertThat(jms.createSharedDurableConsumer(jms.createTopic("prices"), "audit")
@@ -153,14 +151,14 @@ class FailoverTest extends GroupFixture {
 
     @Test
     void aLeaderWithoutAMajorityConfirmsNothingAndSendsItsClientsAway() throws Exception {
-        group.with("").start();
+        group.with("electionTimeout=2s").start();
         send("orders", "before");
         String leader = group.leader();
         JMSContext jms =
                 factory(group.url(List.of(leader)) + "?reconnect=false").createContext();
         List<String> followers = group.followers();
 
-        followers.parallelStream().forEach(group::crash);
+        followers.forEach(group::crash);
 
         assertThatThrownBy(() -> jms.createProducer().send(jms.createQueue("orders"), "alone"))
                 .isInstanceOf(JMSRuntimeException.class);
@@ -177,7 +175,7 @@ class FailoverTest extends GroupFixture {
         XAResource resource = factory().createXAConnection().createXASession().getXAResource();
         String leader = group.leader();
         List<String> followers = group.followers();
-        followers.parallelStream().forEach(group::crash);
+        followers.forEach(group::crash);
         FutureTask<Void> rollback = new FutureTask<>(() -> {
             resource.rollback(new Branch(1));
             return null;

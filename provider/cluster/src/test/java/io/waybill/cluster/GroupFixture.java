@@ -14,9 +14,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Gives a test three nodes that have not started, and a client of theirs. */
+@Execution(ExecutionMode.CONCURRENT)
+@Timeout(300)
 abstract class GroupFixture {
     static final long PATIENCE_MS = 60_000;
 

@@ -11,10 +11,13 @@ import io.waybill.cluster.data.Card;
 import io.waybill.cluster.data.NodeDirectory;
 import io.waybill.cluster.raft.Raft;
 import io.waybill.cluster.wire.NodePort;
+import io.waybill.manager.DataDirectories;
 import io.waybill.manager.QueueManager;
 import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
 import jakarta.jms.JMSException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -36,7 +39,7 @@ class MembershipTest extends GroupFixture {
     }
 
     @Test
-    void aSingleServerGrowsIntoAGroupAndANodeBecomesOneAgain() throws Exception {
+    void aSingleServerGrowsIntoAGroupWhoseBackupOrNodeBecomesOneAgain() throws Exception {
         String single = "waybill:file:" + group.directory("b");
         QueueManager before = QueueManager.open(WaybillUrl.parse(single));
         try (WaybillConnectionFactory embedded = new WaybillConnectionFactory(single)) {
@@ -49,6 +52,11 @@ class MembershipTest extends GroupFixture {
         handOver("c");
         send("orders", "from the group");
         assertThat(group.node("c").leading().endpoint().limits().identity()).isEqualTo(identity);
+        ByteArrayOutputStream backup = new ByteArrayOutputStream();
+        admin().backup(backup);
+        DataDirectories.restore(new ByteArrayInputStream(backup.toByteArray()), root.resolve("restored"));
+        assertThat(drain(factory("waybill:file:" + root.resolve("restored")), "orders"))
+                .hasSize(2);
         group.awaitWhole();
         group.stopAll().join();
 

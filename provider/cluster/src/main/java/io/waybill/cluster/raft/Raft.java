@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -77,6 +78,7 @@ public final class Raft implements Closeable {
         }
     }
 
+    private static final long MOST_UNAPPLIED_BYTES = 64 << 20;
     private static final int TIMEOUTS_FOR_A_COMMIT = 10;
 
     private final Card card;
@@ -86,6 +88,7 @@ public final class Raft implements Closeable {
     private final RaftServer.Division division;
     private final RaftGroupId group;
     private final ClientId client = ClientId.randomId();
+    private final Arrears arrears = new Arrears(MOST_UNAPPLIED_BYTES);
     private final AtomicLong calls = new AtomicLong();
 
     /** Recovers the log and starts to take part. */
@@ -128,6 +131,9 @@ public final class Raft implements Closeable {
 
     /** Answers one of the calls that are Raft's. */
     public byte[] answer(NodePort.Call call, ByteBuffer request) throws IOException {
+        if (call == NodePort.Call.APPEND) {
+            arrears.add(request.remaining(), place.electionTimeout().dividedBy(2));
+        }
         return transport.answer(server, call, request);
     }
 
@@ -163,9 +169,17 @@ public final class Raft implements Closeable {
 
     /** Returns the committed entries up to {@code last}. */
     public NodeData.Entries entriesUpTo(long last) {
-        return index -> index > Math.min(last, committed())
-                ? null
-                : StoredLog.entry(division.getRaftLog().get(index));
+        return index -> {
+            LogEntryProto entry = index > Math.min(last, committed())
+                    ? null
+                    : division.getRaftLog().get(index);
+            if (entry == null) {
+                arrears.clear();
+            } else {
+                arrears.subtract(entry.getSerializedSize());
+            }
+            return StoredLog.entry(entry);
+        };
     }
 
     /** Returns the last entry up to which Ratis itself is done with the log. */
