@@ -234,6 +234,7 @@
       <modules>
         <module>compatibility/spring</module>
         <module>compatibility/spring-boot3</module>
+        <module>compatibility/outside</module>
       </modules>
     </profile>
     <profile>

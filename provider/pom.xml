@@ -29,6 +29,7 @@
         <module>server</module>
         <module>resource-adapter</module>
         <module>benchmarks/artemis</module>
+        <module>benchmarks/spring</module>
         <module>benchmarks</module>
       </modules>
     </profile>

@@ -28,6 +28,7 @@ record Cell(Row row, Transport transport, Provider provider) {
         return switch (row) {
             case FIRST -> transport == Transport.EMBEDDED;
             case TLS -> transport == Transport.TCP;
+            case SPRING, SPRING_JTA -> provider != Provider.CLASSIC;
             case ACKS, QUEUES_10, IDLE -> ours;
             case DEEP_500K, DEEP_5M -> ours && transport == Transport.EMBEDDED;
             case CROWD -> ours && transport == Transport.TCP;
@@ -68,6 +69,7 @@ record Cell(Row row, Transport transport, Provider provider) {
         return switch (row) {
             case ASYNC -> Need.ASYNC_SEND;
             case AUTO_ACK, CLIENT_ACK -> Need.STRICT_ACKNOWLEDGMENTS;
+            case SPRING_JTA -> Need.CONSUMER_FOR_EACH_MESSAGE;
             case CONNECT -> Need.USERS;
             case TLS -> Need.TLS;
             default -> Need.NOTHING;

@@ -203,12 +203,16 @@ final class Options {
             case ARTEMIS -> jars(ARTEMIS_LIBRARIES);
             case CLASSIC -> jars("lib/classic");
         };
-        String narayana = cell.row() == Row.NARAYANA ? File.pathSeparator + jars("lib/narayana") : "";
+        String framework = switch (cell.row()) {
+            case NARAYANA -> File.pathSeparator + jars("lib/narayana");
+            case SPRING, SPRING_JTA -> File.pathSeparator + jars("../spring/target/lib");
+            default -> "";
+        };
         boolean group = cell.provider() == Provider.WAYBILL && cell.transport() == Transport.REPLICATED;
         return program()
                 + File.pathSeparator
                 + provider
-                + narayana
+                + framework
                 + (group ? File.pathSeparator + jars("lib/cluster") : "");
     }
 

@@ -119,6 +119,7 @@ final class Artemis extends Product {
         String options = switch (setup.need()) {
             case ASYNC_SEND -> "?confirmationWindowSize=1048576";
             case STRICT_ACKNOWLEDGMENTS -> "?blockOnAcknowledge=true";
+            case CONSUMER_FOR_EACH_MESSAGE -> "?consumerWindowSize=0";
             case TLS -> tls("trust", setup);
             case NOTHING, USERS, FORWARDING -> "";
         };

@@ -23,6 +23,8 @@ public record Setup(Path data, List<Integer> ports, int member, Need need, Path 
         ASYNC_SEND,
         /** An acknowledgment is on disk before the next message is handed over. */
         STRICT_ACKNOWLEDGMENTS,
+        /** Each consumer takes one message and is closed, so whatever it fetched ahead is wasted. */
+        CONSUMER_FOR_EACH_MESSAGE,
         USERS,
         TLS,
         /** The second broker passes what it is sent on to the first. */

@@ -37,7 +37,7 @@ final class NarayanaCoordinator implements XaWorkers.Coordinator {
     }
 
     /** Stands for a database that costs nothing. With one branch alone, Narayana would neither prepare nor log. */
-    private static final class AgreeingResource implements XAResource {
+    static final class AgreeingResource implements XAResource {
         @Override
         public void start(Xid branch, int flags) {}
 

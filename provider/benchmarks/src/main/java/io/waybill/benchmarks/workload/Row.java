@@ -38,6 +38,8 @@ public enum Row {
     BROWSE(Group.BREADTH),
     ACKS(Group.BREADTH),
     NARAYANA(Group.BREADTH),
+    SPRING(Group.BREADTH),
+    SPRING_JTA(Group.BREADTH),
     TLS(Group.BREADTH),
     CONNECT(Group.BREADTH),
     QUEUES_1000(Group.BREADTH),
@@ -98,6 +100,8 @@ public enum Row {
             case FIRST -> new FirstMessage();
             case BROWSE -> trial -> Backlogs.browse(trial, count);
             case NARAYANA -> NarayanaCoordinator::run;
+            case SPRING -> SpringFlow::withDefaults;
+            case SPRING_JTA -> SpringFlow::underJta;
             case CONNECT -> Exchanges::connectionForEachMessage;
             case DEEP_500K, DEEP_5M -> trial -> Restart.drain(trial, count);
             case CROWD -> trial -> Footprint.crowd(trial, count);

@@ -92,6 +92,10 @@ public final class Trial {
         return (ConnectionFactory) names.lookup("ConnectionFactory");
     }
 
+    XAConnectionFactory xaFactory() throws NamingException {
+        return (XAConnectionFactory) names.lookup("XAConnectionFactory");
+    }
+
     Queue queue(String name) throws NamingException {
         return (Queue) names.lookup("dynamicQueues/" + name);
     }
@@ -120,7 +124,7 @@ public final class Trial {
     }
 
     XASession xaSession() throws JMSException, NamingException {
-        XAConnection connection = own(((XAConnectionFactory) names.lookup("XAConnectionFactory")).createXAConnection());
+        XAConnection connection = own(xaFactory().createXAConnection());
         connection.start();
         return connection.createXASession();
     }
