@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -18,6 +19,8 @@ class SnippetsTest {
         "transactions.md, examples/src/main/java",
         "links.md, examples/src/main/java",
         "from-msmq.md, examples/src/main/java",
+        "spring.md, examples/spring-boot/src",
+        "camel.md, examples/camel/src",
         "testing.md, provider/junit/src/test/java"
     })
     void eachJavaSnippetOfAPageIsCopiedFromCodeThatATestRuns(String page, String sources) throws IOException {
@@ -35,6 +38,13 @@ class SnippetsTest {
                 .toList();
 
         assertThat(snippets).isNotEmpty().allMatch(snippet -> code.stream().anyMatch(file -> file.contains(snippet)));
+    }
+
+    @Test
+    void theSpringPageShowsTheVeryPropertiesThatTheRecoveryTestsUse() throws IOException {
+        assertThat(Path.of("../docs/spring.md"))
+                .content()
+                .contains(Files.readString(Path.of("spring-boot/src/main/resources/application.properties")));
     }
 
     private static String withoutLayout(String java) {

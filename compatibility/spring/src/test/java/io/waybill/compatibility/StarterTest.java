@@ -83,6 +83,20 @@ class StarterTest extends Site {
         assertThat(bodies("orders")).containsExactly("one anvil");
     }
 
+    static class SecondQueueManager {
+        @Bean(defaultCandidate = false)
+        WaybillConnectionFactory archive() {
+            return new WaybillConnectionFactory("waybill:mem:archive");
+        }
+    }
+
+    @Test
+    void aSecondFactoryThatIsNoDefaultLeavesTheFirstInPlace() throws Exception {
+        run(SecondQueueManager.class, at(EMBEDDED)).getBean(JmsTemplate.class).convertAndSend("orders", "one anvil");
+
+        assertThat(bodies("orders")).containsExactly("one anvil");
+    }
+
     static class OtherJta {
         @Bean
         JtaTransactionManager transactionManager() {

@@ -24,10 +24,12 @@ final class OutageWatch implements ApplicationListener<ContextClosedEvent>, Auto
     private static final int MISSES = 2;
 
     private final ApplicationContext context;
+    private final WaybillConnectionFactory factory;
     private final Probe probe;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    OutageWatch(ApplicationContext context, Probe probe) {
+    OutageWatch(ApplicationContext context, WaybillConnectionFactory factory, Probe probe) {
+        this.factory = factory;
         this.context = context;
         this.probe = probe;
     }
@@ -39,7 +41,7 @@ final class OutageWatch implements ApplicationListener<ContextClosedEvent>, Auto
             List<AutoCloseable> factories = new ArrayList<>();
             factories.addAll(context.getBeansOfType(NarayanaConnectionFactory.class, false, false)
                     .values());
-            factories.add(context.getBean(WaybillConnectionFactory.class));
+            factories.add(factory);
             Thread thread = new Thread(() -> watch(factories), "waybill-shutdown");
             thread.setDaemon(true);
             thread.start();

@@ -72,7 +72,7 @@ public final class WaybillAutoConfiguration {
     }
 
     @Bean
-    OutageWatch waybillOutageWatch(ApplicationContext context, Probe probe) {
-        return new OutageWatch(context, probe);
+    OutageWatch waybillOutageWatch(ApplicationContext context, WaybillConnectionFactory factory, Probe probe) {
+        return new OutageWatch(context, factory, probe);
     }
 }

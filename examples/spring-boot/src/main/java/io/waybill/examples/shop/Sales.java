@@ -5,7 +5,6 @@ import io.waybill.Msmq;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.util.UUID;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.core.JmsTemplate;
@@ -14,7 +13,6 @@ import org.springframework.transaction.annotation.Transactional;
 
 /** Sends orders, and records the fate of each. */
 @Service
-@DependsOnDatabaseInitialization
 public class Sales {
     static final String PLACED = "placed";
 
