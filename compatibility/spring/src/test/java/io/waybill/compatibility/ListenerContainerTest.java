@@ -116,7 +116,7 @@ class ListenerContainerTest extends Site {
         restartServer();
         send("orders", 3);
 
-        until(() -> depth("orders") == 0);
+        until(() -> depth("orders") == 0 && !heard.isEmpty());
         assertThat(heard).hasSize(1);
     }
 

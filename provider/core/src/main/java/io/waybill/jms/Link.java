@@ -107,6 +107,11 @@ final class Link {
         return loss != null;
     }
 
+    /** Returns whether a caller may have met the loss, even if the event is still on its way. */
+    boolean hasEnded() {
+        return loss != null || channel.hasEnded();
+    }
+
     void throwIfLost() throws JMSException {
         Refusal why = loss;
         if (why != null) {

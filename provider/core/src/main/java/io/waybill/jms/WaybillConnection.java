@@ -52,6 +52,10 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private volatile @Nullable String clientId;
     private volatile boolean used;
+
+    /** A container closes as soon as a call fails, and its listener must still hear why. */
+    private volatile boolean lostBeforeClosing;
+
     private volatile @Nullable ExceptionListener exceptionListener;
 
     /** Connects. {@code onClose} is told when the connection has closed. */
@@ -115,7 +119,7 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
     /** Tells the exception listener of a problem that no call can throw. */
     void report(Refusal why) {
         ExceptionListener listener = exceptionListener;
-        if (listener != null && !closing.get()) {
+        if (listener != null && (!closing.get() || lostBeforeClosing)) {
             Callbacks.run(loader, () -> listener.onException(JmsErrors.translate(why)));
         }
     }
@@ -284,6 +288,9 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
     @Override
     public void close() throws JMSException {
         checkMayClose();
+        if (!closing.get() && link.hasEnded()) {
+            lostBeforeClosing = true;
+        }
         if (!closing.compareAndSet(false, true)) {
             closed.join();
             return;

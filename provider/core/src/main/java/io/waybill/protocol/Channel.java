@@ -36,4 +36,9 @@ public interface Channel {
 
     /** Ends the connection. Unless {@link Request.Goodbye} came first, the queue manager treats it as cut. */
     void close();
+
+    /** Returns whether it refuses all requests for good, which may be so a moment before {@link Event.Lost} says it. */
+    default boolean hasEnded() {
+        return false;
+    }
 }

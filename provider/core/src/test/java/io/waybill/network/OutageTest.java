@@ -169,6 +169,28 @@ class OutageTest {
     }
 
     @Test
+    void theExceptionListenerHearsOfALossAlthoughTheCallerThatMetItClosesAtOnce() throws Exception {
+        Site site = Site.inMemory(rig);
+        WaybillConnectionFactory factory = site.factory("reconnect=false");
+        List<JMSException> heard = new CopyOnWriteArrayList<>();
+
+        for (int round = 0; round < 50; round++) {
+            try (Connection connection = factory.createConnection()) {
+                connection.setExceptionListener(heard::add);
+                site.proxy.cut();
+                assertThatThrownBy(() -> {
+                            while (true) {
+                                connection.createSession();
+                            }
+                        })
+                        .isInstanceOf(JMSException.class);
+            }
+        }
+
+        await().untilAsserted(() -> assertThat(heard).hasSize(50));
+    }
+
+    @Test
     void withoutReconnectionTheExceptionListenerHearsOnceAndMayStartAfresh() throws Exception {
         Site site = Site.inMemory(rig);
         WaybillConnectionFactory factory = site.factory("reconnect=false");

@@ -93,6 +93,11 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
     }
 
     @Override
+    public synchronized boolean hasEnded() {
+        return ended != null;
+    }
+
+    @Override
     public void close() {
         end(closed(), false);
     }
