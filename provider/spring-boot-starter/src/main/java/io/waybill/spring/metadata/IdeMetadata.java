@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -56,19 +55,18 @@ public final class IdeMetadata {
     }
 
     private static String meaning(List<String> headings, List<String> cells) {
-        StringJoiner meaning = new StringJoiner(". ", "", ".");
-        for (int column = cells.size() - 1; column > 1; column--) {
+        List<String> sentences = new ArrayList<>();
+        for (int column = 2; column < cells.size(); column++) {
             String heading = headings.get(column);
             String text =
                     cells.get(column).replaceAll("\\[(.*?)]\\(.*?\\)", "$1").replace("`", "");
-            if (!text.isEmpty()) {
-                meaning.add(
-                        heading.equals("Meaning")
-                                ? Character.toUpperCase(text.charAt(0)) + text.substring(1)
-                                : heading + ": " + text);
+            if (!text.isEmpty() && heading.equals("Meaning")) {
+                sentences.add(0, Character.toUpperCase(text.charAt(0)) + text.substring(1) + ".");
+            } else if (!text.isEmpty()) {
+                sentences.add(heading + ": " + text + ".");
             }
         }
-        return meaning.toString();
+        return String.join(" ", sentences);
     }
 
     private String toJson() {
