@@ -58,6 +58,11 @@
       <groupId>org.messaginghub</groupId>
       <artifactId>pooled-jms</artifactId>
     </dependency>
+    <dependency>
+      <!-- Spring reads it at run time, and the root makes it provided. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
