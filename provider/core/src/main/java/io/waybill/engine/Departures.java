@@ -116,7 +116,8 @@ final class Departures {
 
     /** Keeps a message that has been handed on, until the final word on it or the end of the wait for that. */
     void keep(Letter letter, Transit transit) {
-        long untilMs = Row.NEVER;
+        // A restart further on loses a message that is not durable, and no word comes of that.
+        long untilMs = letter.durable() ? Row.NEVER : Timers.after(wall.nowMs(), DOUBT_MS);
         if (letter.awaitsReceipt() && transit.times().expiresAtMs() != Row.NEVER) {
             long reachMs = letter.requests().timeToReachQueueMs();
             long smallerMs =

@@ -136,7 +136,7 @@ final class Fates {
             failedToLeave(letter, entry, outcome, reason);
         } else if (entry.queue.role != MessageQueue.Role.AWAITING) {
             failed(new Fate(letter, entry.queue, outcome, reason));
-        } else if (outcome == MessageClass.NACK_RECEIVE_TIMEOUT && !isInDoubt(entry)) {
+        } else if (outcome == MessageClass.NACK_RECEIVE_TIMEOUT && letter.awaitsReceipt() && !isInDoubt(entry)) {
             Fate fate = new Fate(
                     letter,
                     null,
