@@ -71,7 +71,11 @@ final class Arrivals {
             return denied(Text.quote(peers.self) + " takes no message of " + Text.quote(transit.source()) + " from "
                     + Text.quote(peer) + ", since its route back does not lead that way.");
         }
-        if (!transit.isFinalWord() && !takesSize(envelope.size())) {
+        if (transit.isFinalWord()) {
+            // No right, quota or limit on size holds a word back, so nothing else may pass for one.
+            return FinalWord.in(message) != null ? null : denied("The message is not a final word.");
+        }
+        if (!takesSize(envelope.size())) {
             return new Opening.Flaw(
                     MessageClass.NACK_Q_EXCEED_QUOTA,
                     "The message is larger than the " + maxMessageSize + " bytes that " + Text.quote(peers.self)

@@ -24,6 +24,7 @@ final class Departures {
     private final Timers wall;
     private final @Nullable String reportQueue;
     private final long confirmationIntervalMs;
+    /** The transaction being placed, or 0. The notices that it causes join it, or they would split it on the link. */
     private long group;
 
     Departures(Peers peers, Catalogue catalogue, Backlog backlog, Identity identity, Timers wall, Settings settings) {
@@ -51,16 +52,15 @@ final class Departures {
         if (letter.transactional() && group == 0) {
             group = identity.next();
         }
-        long ownGroup = letter.transactional() ? group : 0;
         Transit came = letter.foreignTransit();
         if (came != null && came.destination().equals(to.manager())) {
-            add(outgoing, letter, came.goingOn(to.queue(), parcel.times(), ownGroup));
+            add(outgoing, letter, came.goingOn(to.queue(), parcel.times(), group));
         } else {
             boolean relayed = !outgoing.name.equals(PathName.OUTGOING_PREFIX + to.manager());
             add(
                     outgoing,
                     letter,
-                    begin(parcel, to, ownGroup, needsWord(letter, parcel.times(), relayed) ? identity.next() : 0));
+                    begin(parcel, to, group, needsWord(letter, parcel.times(), relayed) ? identity.next() : 0));
         }
     }
 
@@ -92,7 +92,16 @@ final class Departures {
                 outgoing,
                 notice,
                 new Transit(
-                        source, to.manager(), to.queue(), List.of(), Transit.Times.NONE, 0, 0, null, onBehalfOf, null));
+                        source,
+                        to.manager(),
+                        to.queue(),
+                        List.of(),
+                        Transit.Times.NONE,
+                        group,
+                        0,
+                        null,
+                        onBehalfOf,
+                        null));
     }
 
     private void add(MessageQueue outgoing, Letter letter, Transit transit) {

@@ -2,6 +2,7 @@ package io.waybill.engine;
 
 import io.waybill.message.Envelope;
 import io.waybill.message.Headers;
+import io.waybill.message.Requests;
 import io.waybill.message.Stamp;
 import io.waybill.message.Transit;
 import io.waybill.protocol.LinkFrame;
@@ -43,6 +44,9 @@ record FinalWord(
         Headers headers = message.envelope().head().headers();
         Stamp stamp = message.envelope().stamp();
         if (stamp == null
+                || message.envelope().body().length() != 0
+                || !headers.requests().equals(Requests.NONE)
+                || message.transit().reportQueue() != null
                 || !(headers.properties().get(TICKET) instanceof Long ticket)
                 || ticket != Row.sequence(ticket)
                 || !(headers.correlationId() instanceof String id)) {

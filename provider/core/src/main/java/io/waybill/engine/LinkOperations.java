@@ -52,6 +52,7 @@ record LinkOperations(Links links, DistributionLists lists, Sweeps sweeps, Runna
     void resetIfCopied(Recovered recovered, Effects effects) {
         if (recovered.records().containsKey(Identity.COPIED)) {
             effects.add(new Effect.SetRecord(Identity.COPIED, null));
+            links.restored();
             resetIdentity();
         }
     }

@@ -96,6 +96,12 @@ final class Links implements Switchboard {
                         Text.quote(parts.peers().self) + " has a new GUID.")));
     }
 
+    /** Notes that every waiting message is the original's too, so that a peer's count says which of them it has. */
+    void restored() {
+        long shared = parts.identity().next();
+        states.values().forEach(state -> state.sent = Math.max(state.sent, shared));
+    }
+
     /** Returns how much one link may have unanswered, each way. */
     long windowBytes() {
         return Math.max(SMALLEST_WINDOW, Math.min(LARGEST_WINDOW, memory / Math.max(1, links.size())));

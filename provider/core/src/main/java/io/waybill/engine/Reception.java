@@ -10,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what one line brings: each message once and in order, and a transaction's messages together. */
@@ -84,7 +84,7 @@ final class Reception {
             if (transit.isFinalWord()
                     && transit.destination().equals(parts.peers().self)
                     && parts.arrivals().screen(state.peer, message) == null) {
-                Optional.ofNullable(FinalWord.in(message)).ifPresent(words::add);
+                words.add(Objects.requireNonNull(FinalWord.in(message)));
             }
         }
         return words;
@@ -138,6 +138,7 @@ final class Reception {
         }
         while (!state.objections.isEmpty() && state.objections.getFirst().sequence() <= batch.settled()) {
             state.objections.remove();
+            unsaved = true;
         }
         for (LinkFrame.Consignment message : batch.messages()) {
             if (message.sequence() <= last) {

@@ -66,7 +66,8 @@ final class Transactions {
             kept = parcel.withBody(
                     Body.stored(bodies.store(body, parcel.letter().durable()).id(), body.length()));
         }
-        count(work, (long) kept.head().bytes().length + kept.body().residentBytes());
+        long noteBytes = kept.isForwarded() ? kept.letter().envelope().noteBytes() : 0;
+        count(work, noteBytes + kept.head().bytes().length + kept.body().residentBytes());
         work.sends.add(kept);
     }
 

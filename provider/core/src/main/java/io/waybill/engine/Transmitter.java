@@ -49,6 +49,9 @@ final class Transmitter {
     private boolean open;
     private boolean waiting;
     private boolean starved;
+    /** Whether the peer keeps objections that no batch has told it to forget. */
+    private boolean owesSettlement;
+
     private @Nullable Packing inPieces;
     private boolean reading;
     /** Whether every message that the greeting confirmed has been settled. */
@@ -81,6 +84,7 @@ final class Transmitter {
         heard.stream()
                 .filter(objection -> objection.sequence() <= confirmed)
                 .forEach(objection -> objections.put(objection.sequence(), objection));
+        owesSettlement |= !heard.isEmpty();
         windowBytes = Math.max(1, Math.min(window, links.windowBytes()));
     }
 
@@ -143,7 +147,15 @@ final class Transmitter {
 
     private boolean settle(Entry entry) {
         LinkFrame.Objection objection = objections.remove(Row.sequence(entry.key));
-        if (objection == null) {
+        if (Row.sequence(entry.key) > link.state.sent) {
+            // The peer has this number from the queue manager that this one is a copy of, perhaps for another message.
+            parts.fates()
+                    .discard(
+                            entry,
+                            MessageClass.NACK_SOURCE_COMPUTER_GUID_CHANGED,
+                            "The queue manager is a copy, and its original may or may not have sent the message.");
+            return entry.row.durable();
+        } else if (objection == null) {
             parts.fates().handedOn(entry, link.peer.name);
         } else {
             parts.fates().refused(entry, objection);
@@ -254,12 +266,13 @@ final class Transmitter {
         return Objects.requireNonNull(entry.envelope().transit()).group();
     }
 
-    /** Sends the batch, or word that a transaction is complete. What may have left is durable before it leaves. */
+    /** Sends the batch, or word that a transaction is complete or objections are settled. What may have left is durable before it leaves. */
     private void flush(boolean groupMayGoOn) {
         boolean stillOpen = group != 0 && groupMayGoOn;
-        if (batch.isEmpty() && (stillOpen || !open)) {
+        if (batch.isEmpty() && (stillOpen || !open) && !(owesSettlement && caughtUp)) {
             return;
         }
+        owesSettlement = false;
         open = stillOpen;
         LinkFrame.Batch frame = new LinkFrame.Batch(round, previous, confirmed, batch, open);
         if (!batch.isEmpty()) {

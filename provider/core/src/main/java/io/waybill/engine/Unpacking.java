@@ -76,6 +76,10 @@ final class Unpacking {
         Requests requests = envelope.head().requests();
         Opening.Flaw flaw = parts.arrivals().screen(peer, message);
         boolean isHome = transit.destination().equals(parts.peers().self);
+        if (opening != null && !isHome) {
+            // Otherwise a relay could have what it carries decrypted here, and sent on to itself.
+            throw Decoder.malformed("pieces that were sealed for this queue manager belong to a message for another");
+        }
         Body body = given;
         if (flaw == null && isHome && (requests.isSealed() || opening != null)) {
             Seal seal = Objects.requireNonNullElse(transit.seal(), new Seal(List.of(), List.of()));

@@ -3,6 +3,7 @@ package io.waybill.message;
 import io.waybill.MessageClass;
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public record Envelope(
         @Nullable Transit transit) {
     private static final int STAMPED = 1;
     private static final int IN_TRANSIT = 2;
+    private static final int LISTED_TEXT_BYTES = 48;
 
     public Envelope(Head head, Body body, @Nullable Stamp stamp, @Nullable String sender, UUID source) {
         this(head, body, stamp, sender, source, null);
@@ -31,6 +33,25 @@ public record Envelope(
     /** Returns the bytes that count against a quota. */
     public long size() {
         return (long) head.bytes().length + body.length();
+    }
+
+    /** Returns about how much memory the text beside the head and the body takes, which no quota counts. */
+    public long noteBytes() {
+        return textBytes(sender)
+                + (stamp == null ? 0 : stamp.textBytes())
+                + (transit == null ? 0 : transit.textBytes());
+    }
+
+    static long textBytes(@Nullable String text) {
+        return text == null ? 0 : 2L * text.length();
+    }
+
+    static long textBytes(List<String> texts) {
+        long bytes = 0;
+        for (String text : texts) {
+            bytes += LISTED_TEXT_BYTES + textBytes(text);
+        }
+        return bytes;
     }
 
     public MessageClass messageClass() {

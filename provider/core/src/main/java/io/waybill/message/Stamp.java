@@ -19,6 +19,13 @@ public record Stamp(
         @Nullable String responseFormatName,
         @Nullable String subscription) {
 
+    long textBytes() {
+        return Envelope.textBytes(reason)
+                + Envelope.textBytes(destinationQueue)
+                + Envelope.textBytes(responseFormatName)
+                + Envelope.textBytes(subscription);
+    }
+
     void write(Encoder out) {
         out.putVarLong(messageClass.value())
                 .putBoolean(spent)

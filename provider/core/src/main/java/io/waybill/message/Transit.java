@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     sender may know nothing of the relay
  * @param queue the queue's name at the destination
  * @param path the queue managers that have handed it on; empty at the one where it began
- * @param group the same for the messages of one transaction in one outgoing queue, and 0 outside a transaction
+ * @param group the same for the messages of one transaction in one outgoing queue and the notices among them, else 0
  * @param ticket the number under which the source keeps a copy until the final word, or 0
  * @param reportQueue where route reports go, or null
  * @param onBehalfOf the sender who asked for this acknowledgment, and so must have the right to write it
@@ -101,6 +101,18 @@ public record Transit(
     /** Returns it as a relay queues it. */
     public Transit goingOn(String toQueue, Times left, long ownGroup) {
         return new Transit(source, destination, toQueue, path, left, ownGroup, ticket, reportQueue, onBehalfOf, seal);
+    }
+
+    long textBytes() {
+        long names = Envelope.textBytes(source)
+                + Envelope.textBytes(destination)
+                + Envelope.textBytes(queue)
+                + Envelope.textBytes(path)
+                + Envelope.textBytes(reportQueue)
+                + Envelope.textBytes(onBehalfOf);
+        return seal == null
+                ? names
+                : names + Envelope.textBytes(seal.wrappings()) + Envelope.textBytes(seal.signatures());
     }
 
     void write(Encoder out) {

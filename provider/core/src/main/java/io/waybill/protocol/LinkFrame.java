@@ -128,7 +128,8 @@ public sealed interface LinkFrame {
         public long weight() {
             return (long) OVERHEAD_BYTES
                     + envelope.head().bytes().length
-                    + envelope.body().residentBytes();
+                    + envelope.body().residentBytes()
+                    + envelope.noteBytes();
         }
     }
 

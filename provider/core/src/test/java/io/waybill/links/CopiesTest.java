@@ -84,6 +84,29 @@ class CopiesTest extends Fleet {
         awaitRefusal(shop, "hq", "which another queue manager of that name has replaced");
     }
 
+    /** Both give out the same numbers, so the peer's count cannot say which message it has. */
+    @Test
+    void aCopyDoesNotTakeItsOwnMessageForOneThatTheOriginalSent() throws Exception {
+        Path copy = copyOf(shop);
+        for (String sale : numbers(10)) {
+            shop.mail(sale).sendTo(SALES);
+        }
+        hq.take("sales", 10);
+        shop.close();
+
+        Office restored = keep(new Office("shop", copy));
+        restored.mail("the copy's own").acknowledge(Msmq.ACK_NEG_ARRIVAL).sendTo(SALES);
+        awaitRefusal(restored, "hq", "older state");
+        restored.links().resetIdentity();
+        restored.awaitDepth(OUTGOING_TO_HQ, 0);
+
+        assertThat(restored.browse(Msmq.SYSTEM_DEADLETTER)).singleElement().satisfies(dead -> {
+            assertThat(text(dead)).isEqualTo("the copy's own");
+            assertThat(property(dead, Msmq.IN_DOUBT)).isEqualTo(true);
+        });
+        assertThat(classOf(restored.take(Office.ACKS))).isEqualTo(MessageClass.NACK_SOURCE_COMPUTER_GUID_CHANGED);
+    }
+
     @Test
     void anOlderReceiverIsRefusedUntilItIsReset() throws Exception {
         Path copy = copyOf(hq);

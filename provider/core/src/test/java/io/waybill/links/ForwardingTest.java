@@ -223,6 +223,22 @@ class ForwardingTest extends Fleet {
         assertThat(deadLetters()).isEmpty();
     }
 
+    /** Each acknowledgment repeats the whole list. */
+    @Test
+    void aBacklogOfAcknowledgmentsForALongListGetsBack() throws Exception {
+        Office hq = office("hq");
+        Office shop = office("shop").dial(hq);
+        shop.admin().pauseQueue(OUTGOING_TO_HQ);
+        String list = numbers(400).stream()
+                .map(number -> "queue://shop/prices of the department " + number)
+                .collect(Collectors.joining(","));
+        hq.mail("kettle 20").acknowledge(Msmq.ACK_POS_ARRIVAL).sendTo(list);
+        shop.awaitDepth(OUTGOING_TO_HQ, 400);
+        shop.admin().resumeQueue(OUTGOING_TO_HQ);
+
+        hq.awaitDepth(Office.ACKS, 400);
+    }
+
     @Test
     void aStalledPeerDelaysNoOther() throws Exception {
         Office hq = onDisk("hq", "memoryLimit=4MiB");

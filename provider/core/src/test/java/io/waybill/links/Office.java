@@ -11,6 +11,7 @@ import io.waybill.admin.LinkAdmin;
 import io.waybill.admin.PeerInfo;
 import io.waybill.error.Refusal;
 import io.waybill.manager.QueueManager;
+import io.waybill.protocol.Switchboard;
 import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
 import jakarta.jms.JMSConsumer;
@@ -107,6 +108,10 @@ final class Office implements AutoCloseable {
 
     WaybillConnectionFactory factory() {
         return factory;
+    }
+
+    Switchboard switchboard() {
+        return manager.endpoint().switchboard();
     }
 
     Admin admin() throws JMSException {

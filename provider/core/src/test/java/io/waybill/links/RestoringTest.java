@@ -64,13 +64,14 @@ class RestoringTest extends Fleet {
     }
 
     @Test
-    void aTransactionalMessageThatLeftAfterTheBackupIsNotSentAgain() throws Exception {
+    void aMessageThatLeftAfterTheBackupIsNotSentAgain() throws Exception {
         Office hq = office("hq");
         Office shop = onDisk("shop").peer("hq");
         shop.mail("before").with(Msmq.JOURNAL, Msmq.DEADLETTER).commitTo(SALES);
+        shop.mail("plain").sendTo(SALES);
         byte[] backup = backup(shop);
         shop.dial(hq);
-        assertThat(text(hq.take("sales"))).isEqualTo("before");
+        hq.take("sales", 2);
         shop.close();
 
         DataDirectories.restore(new ByteArrayInputStream(backup), directory.resolve("restored"));
@@ -80,6 +81,6 @@ class RestoringTest extends Fleet {
         assertThat(text(hq.take("sales"))).isEqualTo("after");
         assertThat(classOf(restored.take(Msmq.SYSTEM_DEADXACT)))
                 .isEqualTo(MessageClass.NACK_SOURCE_COMPUTER_GUID_CHANGED);
-        assertThat(hq.depth("sales")).isZero();
+        assertThat(hq.depth("sales") + restored.depth(Msmq.SYSTEM_DEADLETTER)).isZero();
     }
 }
