@@ -183,10 +183,18 @@ final class Member implements Closeable {
         if (reign != null && reign.lasts()) {
             data.committedAsLeader(committed);
         }
-        boolean tooLong = StoredLog.bytes(directory) > Math.max(KEPT_LOG_BYTES, 2 * data.fileBytes());
-        if (data.releaseUpTo(Math.min(raft.applied(), tooLong ? Long.MAX_VALUE : roster.reachedByAll()))) {
+        if (data.releaseUpTo(Math.min(raft.applied(), neededByOthers()))) {
             raft.purge(data.kept().index());
         }
+    }
+
+    /** A node that is away is spared a copy of H2 for as long as the log is the smaller of the two. */
+    private long neededByOthers() throws IOException {
+        long logBytes = StoredLog.bytes(directory);
+        long h2Bytes = data.fileBytes();
+        return logBytes > Math.max(KEPT_LOG_BYTES, 2 * h2Bytes)
+                ? Long.MAX_VALUE
+                : roster.reachedByAll(logBytes < h2Bytes);
     }
 
     ClusterInfo cluster() {

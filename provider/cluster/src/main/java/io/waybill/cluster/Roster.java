@@ -138,12 +138,15 @@ final class Roster implements Cluster, AutoCloseable {
                 .toList();
     }
 
-    /** Returns the last entry that every node that answers has, and so no longer needs this one to keep. */
-    long reachedByAll() {
+    /** Returns the last entry that the other nodes have, and so no longer need this one to keep. */
+    long reachedByAll(boolean absenteesToo) {
         long reached = Long.MAX_VALUE;
-        for (Raft.Voter voter : everyone()) {
-            if (raft.leads() && !isSelf(voter) && isReachable(raft.contact(voter))) {
-                reached = Math.min(reached, raft.contact(voter).index());
+        for (Raft.Voter voter : raft.leads() ? everyone() : List.<Raft.Voter>of()) {
+            Contact contact = raft.contact(voter);
+            boolean beyondHelp =
+                    contact.index() >= 0 && contact.index() < data.kept().index();
+            if (!isSelf(voter) && (isReachable(contact) || (absenteesToo && !beyondHelp))) {
+                reached = Math.min(reached, contact.index());
             }
         }
         return reached;

@@ -99,10 +99,14 @@ class MembershipTest extends GroupFixture {
     void aNodeThatFellBehindTheLogCatchesUpFromACopy() throws Exception {
         group.start();
         group.crash("c");
-        // Each copy holds the log for a while, and so does a follower until it is missed.
+        // The copy that the founder made holds its log for a while.
         group.stop("a");
         group.start("a");
-        List<String> backlog = texts(24, 900_000);
+        for (int i = 0; i < 12; i++) {
+            send(factory(), "passing", texts(2, 900_000));
+            drain("passing");
+        }
+        List<String> backlog = texts(3, 900_000);
         send(factory(), "orders", backlog);
         Path log = group.directory(group.leader()).resolve("waybill-log");
         LocalGroup.patiently().alias("the log is cut").until(() -> bytesIn(log) < 10 << 20);
