@@ -26,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Runs a queue manager at full rate around one parked message, and judges whether heap, disk, threads and files stay
@@ -57,6 +58,8 @@ public final class Soak {
     private final ExecutorService workers = Executors.newFixedThreadPool(lanes.size());
     private final Gauges running = new Gauges("running", 16, 48);
     private final Gauges stopped = new Gauges("stopped", 1, 32);
+
+    private double leastHeap = Double.MAX_VALUE;
 
     Soak(Path directory) throws IOException {
         this.directory = directory.toFile();
@@ -147,13 +150,28 @@ public final class Soak {
         }
     }
 
-    private void sample(Gauges gauges, int step) {
+    private static double liveHeap() {
         System.gc();
-        double heap = ManagementFactory.getMemoryPoolMXBeans().stream()
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
                         .filter(pool -> pool.getType() == MemoryType.HEAP)
                         .mapToLong(pool -> pool.getCollectionUsage().getUsed())
                         .sum()
                 / MIB;
+    }
+
+    /** Threads that are still ending keep a stopped queue manager alive for a moment. A leak outlasts the wait. */
+    private double settledHeap() {
+        double heap = liveHeap();
+        for (int tries = 0; tries < 10 && heap > leastHeap + 1; tries++) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+            heap = liveHeap();
+        }
+        leastHeap = Math.min(leastHeap, heap);
+        return heap;
+    }
+
+    private void sample(Gauges gauges, int step) {
+        double heap = gauges.equals(running) ? liveHeap() : settledHeap();
         double disk =
                 Arrays.stream(directory.listFiles()).mapToLong(File::length).sum() / MIB;
         int threads = ManagementFactory.getThreadMXBean().getThreadCount();

@@ -9,6 +9,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import org.h2.jdbc.JdbcException;
 import org.h2.mvstore.MVStore;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,10 @@ final class Failures {
             return refusal.code() == ErrorCode.MALFORMED;
         }
         // H2 has no checksum on its own bookkeeping, and trips over bad bytes there in many ways.
-        return (root instanceof RuntimeException || root instanceof AssertionError || root instanceof EOFException)
+        return (root instanceof RuntimeException
+                        || root instanceof AssertionError
+                        || root instanceof EOFException
+                        || root instanceof JdbcException)
                 && cameFromH2(root);
     }
 

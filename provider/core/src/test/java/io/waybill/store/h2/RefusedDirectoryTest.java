@@ -9,6 +9,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.settings.Settings;
 import io.waybill.store.Fingerprint;
+import io.waybill.store.disk.LocalDisk;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -218,6 +219,18 @@ class RefusedDirectoryTest {
         add(10, 15).close();
         Files.write(h2(), Rows.content(1, 50_000));
         assertRefused(ErrorCode.STORE_DAMAGED, h2() + " cannot be read");
+    }
+
+    @Test
+    void aChangedListOfChunksIsDamageThatACheckCanReport() throws IOException {
+        add(10, 100).close();
+        add(100, 110).close();
+        String sound = Files.readString(h2(), StandardCharsets.ISO_8859_1);
+        assertThat(sound).contains("occupancy:");
+        Files.writeString(h2(), sound.replaceAll("occupancy:.", "occupancy:g"), StandardCharsets.ISO_8859_1);
+        assertRefused(ErrorCode.STORE_DAMAGED, h2().toString());
+        List<String> damage = Survey.run(new LocalDisk(directory), null, remains -> List.copyOf(remains.damage()));
+        assertThat(damage).isNotEmpty();
     }
 
     @Test
