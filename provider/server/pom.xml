@@ -47,6 +47,30 @@
       <artifactId>h2</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+      <exclusions>
+        <exclusion>
+          <!-- Protocol Buffers. The text format, below, is all that is served. -->
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.waybill</groupId>
       <artifactId>waybill</artifactId>
       <version>${project.version}</version>
@@ -112,6 +136,18 @@
                 <relocation>
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>io.waybill.shaded.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.micrometer.</pattern>
+                  <shadedPattern>io.waybill.shaded.micrometer.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.prometheus.</pattern>
+                  <shadedPattern>io.waybill.shaded.prometheus.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram.</pattern>
+                  <shadedPattern>io.waybill.shaded.hdrhistogram.</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -261,6 +261,11 @@ public final class Node implements AutoCloseable {
         }
     }
 
+    /** Returns whether another node is known to lead. */
+    public boolean follows() {
+        return reception.refers();
+    }
+
     /** Says in a sentence whether it leads, whom it follows or what it waits for. */
     public String describe() {
         return reception.description();

@@ -48,6 +48,10 @@ final class Reception implements Endpoint.Source {
         return news;
     }
 
+    boolean refers() {
+        return situation.elsewhere;
+    }
+
     String description() {
         return situation.description;
     }

@@ -161,6 +161,11 @@ public final class QueueManager implements Connector {
                     ErrorCode.BAD_SETTING,
                     "The 'node' settings are for 'waybill serve'. An embedded queue manager is not replicated.");
         }
+        if (settings.has(Setting.CONSOLE) || settings.has(Setting.CONSOLE_HOSTS)) {
+            throw new Refusal(
+                    ErrorCode.BAD_SETTING,
+                    "The 'console' settings are for 'waybill serve'. An embedded queue manager has no console.");
+        }
         Users users = check(settings);
         Store store = url.scheme() == WaybillUrl.Scheme.MEMORY
                 ? H2Store.inMemory(settings)
@@ -232,7 +237,24 @@ public final class QueueManager implements Connector {
 
     @Override
     public Channel connect(@Nullable String user, @Nullable String password, Consumer<Event> events) {
-        Hello hello = new Hello(UUID.randomUUID(), 0, shared.users.authenticate(user, password));
+        return attach(shared.users.authenticate(user, password), events);
+    }
+
+    /** Returns a way in that asks for no password, for a caller that has itself made sure who the user is. */
+    public Connector vouching() {
+        return new Connector() {
+            @Override
+            public Channel connect(@Nullable String user, @Nullable String password, Consumer<Event> events) {
+                return attach(user, events);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    private Channel attach(@Nullable String user, Consumer<Event> events) {
+        Hello hello = new Hello(UUID.randomUUID(), 0, user);
         Endpoint.Attachment attachment = shared.engine.attach(hello, events);
         return new Channel() {
             @Override

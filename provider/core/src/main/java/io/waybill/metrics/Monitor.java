@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * time, so a silent one holds up nobody and is not buried in questions.
  */
 public final class Monitor implements AutoCloseable {
+    /** The time between readings. */
+    public static final Duration INTERVAL = Duration.ofSeconds(5);
+
     private static final System.Logger LOG = System.getLogger(Monitor.class.getName());
     private static final ThreadFactory DAEMONS = task -> {
         Thread thread = new Thread(task, "waybill-monitor");
@@ -35,6 +38,7 @@ public final class Monitor implements AutoCloseable {
     private final List<Consumer<Reading>> listeners = new CopyOnWriteArrayList<>();
     private CompletableFuture<Reading> question = CompletableFuture.completedFuture(Reading.failed("Not asked yet."));
     private volatile Reading latest = question.join();
+    private boolean started;
     private volatile boolean closed;
 
     /** Only the reader's thread uses it. */
@@ -46,9 +50,12 @@ public final class Monitor implements AutoCloseable {
         this.patience = patience;
     }
 
-    /** Takes a reading now, and then at each interval. */
-    public void start(Duration interval) {
-        var unused = clock.scheduleWithFixedDelay(this::tick, 0, interval.toMillis(), MILLISECONDS);
+    /** Takes a reading now, and then at each interval, unless it has been started already. */
+    public synchronized void start() {
+        if (!started) {
+            started = true;
+            var unused = clock.scheduleWithFixedDelay(this::tick, 0, INTERVAL.toMillis(), MILLISECONDS);
+        }
     }
 
     /** Tells {@code listener} of the latest reading and each later one, never of two at once. */

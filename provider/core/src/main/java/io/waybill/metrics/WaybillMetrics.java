@@ -7,7 +7,6 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +20,6 @@ import java.util.Map;
  * user can list. Close it before the factory.
  */
 public final class WaybillMetrics implements MeterBinder, AutoCloseable {
-    /** The time between readings, and the longest that one is waited for. */
-    public static final Duration INTERVAL = Duration.ofSeconds(5);
-
     private final Monitor monitor;
     private final Certificates certificates;
     private final Tags tags;
@@ -37,7 +33,7 @@ public final class WaybillMetrics implements MeterBinder, AutoCloseable {
     /** Makes a binder whose meters all have {@code tags}, which tell several queue managers in one registry apart. */
     public WaybillMetrics(WaybillConnectionFactory factory, Iterable<Tag> tags) {
         this(
-                new Monitor(factory::admin, INTERVAL),
+                new Monitor(factory::admin, Monitor.INTERVAL),
                 WaybillUrl.parse(factory.toUrl()).settings(),
                 tags);
     }
@@ -52,15 +48,11 @@ public final class WaybillMetrics implements MeterBinder, AutoCloseable {
     @Override
     public void bindTo(MeterRegistry registry) {
         Meters meters = new Meters(registry, tags);
-        boolean first;
         synchronized (bound) {
-            first = bound.isEmpty();
             bound.add(meters);
         }
         monitor.listen(reading -> meters.show(Samples.of(reading, certificates.expiries()), reading.failure() != null));
-        if (first) {
-            monitor.start(INTERVAL);
-        }
+        monitor.start();
     }
 
     /** Brings the meters up to date without waiting for the next reading. It returns within five seconds. */

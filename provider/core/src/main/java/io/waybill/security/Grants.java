@@ -33,6 +33,7 @@ final class Grants implements Rights {
             user.getValue().forEach(role -> held.addAll(roles.getOrDefault(role, List.of())));
             byUser.put(user.getKey(), held);
         }
+        byUser.put(Users.SERVER, List.of(new Grant(Right.ADMINISTER, new NamePattern("*"))));
         return roles.isEmpty() ? UNRESTRICTED : new Grants(byUser, roles);
     }
 

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The users of one queue manager: who they are, and what they may do. */
 public final class Users {
+    /** The server itself, for its metrics and JMX. It may administer every name, and nobody can log in as it. */
+    public static final String SERVER = "(server)";
+
     private static final Users NOBODY = new Users(Map.of(), null, Rights.UNRESTRICTED);
 
     private final Map<String, Password> passwords;
@@ -40,6 +43,9 @@ public final class Users {
         for (Map.Entry<String, String> user :
                 settings.members(Setting.USER_PASSWORD).entrySet()) {
             passwords.put(user.getKey(), Password.of(Setting.USER_PASSWORD.keyOf(user.getKey()), user.getValue()));
+        }
+        if (passwords.containsKey(SERVER)) {
+            throw new IllegalArgumentException("The user name '" + SERVER + "' is the server's own. Choose another.");
         }
         Rights rights = Grants.of(settings);
         if (!passwords.isEmpty()) {

@@ -71,6 +71,9 @@ public final class Setting<T> {
     public static final Setting<String> TLS_TRUST = text("tlsTrust", Scope.BOTH);
     public static final Setting<String> TLS_TRUST_PASSWORD = secret("tlsTrustPassword", Scope.BOTH);
 
+    public static final Setting<String> CONSOLE = text("console", Scope.QUEUE_MANAGER);
+    public static final Setting<List<String>> CONSOLE_HOSTS = list("consoleHosts", Scope.QUEUE_MANAGER);
+
     public static final Setting<String> NODE = text("node", Scope.QUEUE_MANAGER);
     public static final Setting<String> NODE_ADDRESS = text("node.NAME", Scope.QUEUE_MANAGER);
     public static final Setting<String> NODE_CERTIFICATE = text("nodeCertificate", Scope.QUEUE_MANAGER);

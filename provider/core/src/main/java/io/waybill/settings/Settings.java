@@ -42,6 +42,13 @@ public final class Settings {
         return new Settings(merged);
     }
 
+    /** Returns a copy in which {@code setting} has its default. */
+    public Settings without(Setting<?> setting) {
+        Map<String, String> rest = new TreeMap<>(given);
+        rest.remove(setting.key());
+        return new Settings(rest);
+    }
+
     public <T> T get(Setting<T> setting) {
         String value = given.get(setting.key());
         return value == null ? setting.fallback() : setting.parse(setting.key(), value);

@@ -74,7 +74,7 @@ public final class NetworkListener implements AutoCloseable {
 
     /** Listens for a queue manager that comes and goes. */
     public static NetworkListener start(Endpoint.Source source, Users users, Settings settings) {
-        InetSocketAddress address = resolve(settings.get(Setting.LISTEN));
+        InetSocketAddress address = resolve(Setting.LISTEN, settings.get(Setting.LISTEN));
         Tls tls = protection(address, users, settings);
         Premises premises = new Premises(
                 source,
@@ -88,10 +88,11 @@ public final class NetworkListener implements AutoCloseable {
 
     /** Refuses what {@link #start} would refuse of these settings, without opening the port. */
     public static void check(Users users, Settings settings) {
-        protection(resolve(settings.get(Setting.LISTEN)), users, settings);
+        protection(resolve(Setting.LISTEN, settings.get(Setting.LISTEN)), users, settings);
     }
 
-    private static @Nullable Tls protection(InetSocketAddress address, Users users, Settings settings) {
+    /** Returns the TLS for a port at {@code address}, or null for none, or refuses an address that would be unsafe. */
+    public static @Nullable Tls protection(InetSocketAddress address, Users users, Settings settings) {
         boolean secure = Tls.isConfigured(settings);
         if (secure && settings.get(Setting.TLS_CERTIFICATE).isEmpty()) {
             throw new Refusal(ErrorCode.BAD_SETTING, "A server that uses TLS needs the setting 'tlsCertificate'.");
@@ -122,14 +123,15 @@ public final class NetworkListener implements AutoCloseable {
         }
     }
 
-    private static InetSocketAddress resolve(String listen) {
+    /** Finds the address that {@code listen}, a value of {@code setting}, names. */
+    public static InetSocketAddress resolve(Setting<String> setting, String listen) {
         try {
             WaybillUrl.Endpoint named = endpoint(listen);
             return new InetSocketAddress(InetAddress.getByName(named.host()), named.port());
         } catch (IllegalArgumentException | UnknownHostException bad) {
             throw new Refusal(
                     ErrorCode.BAD_SETTING,
-                    "The setting 'listen' names no address of this machine: " + bad.getMessage(),
+                    "The setting '" + setting.key() + "' names no address of this machine: " + bad.getMessage(),
                     bad);
         }
     }

@@ -24,8 +24,6 @@ import javax.net.ssl.TrustManager;
 
 /** One end's TLS settings. Each new connection gets the files as they are now. Safe for any thread. */
 public final class Tls {
-    private static final String[] PROTOCOLS = {"TLSv1.3", "TLSv1.2"};
-
     /** The settings that name one end's files. */
     public record Sources(Setting<String> certificate, Setting<String> key, Setting<String> trust) {
         static final Sources OF_CLIENTS = new Sources(Setting.TLS_CERTIFICATE, Setting.TLS_KEY, Setting.TLS_TRUST);
@@ -50,6 +48,10 @@ public final class Tls {
         this.settings = settings;
         loadedVersion = version();
         context = load();
+    }
+
+    public static String[] protocols() {
+        return new String[] {"TLSv1.3", "TLSv1.2"};
     }
 
     /** Returns whether the settings name any file for TLS. */
@@ -87,7 +89,7 @@ public final class Tls {
     public Socket clientOver(Socket plain, String host) throws IOException {
         SSLSocket socket = (SSLSocket) current().getSocketFactory().createSocket(plain, host, plain.getPort(), true);
         socket.setSSLParameters(checkingHost(socket.getSSLParameters()));
-        socket.setEnabledProtocols(PROTOCOLS);
+        socket.setEnabledProtocols(protocols());
         return socket;
     }
 
@@ -95,7 +97,7 @@ public final class Tls {
     public Socket serverOver(Socket plain) throws IOException {
         SSLSocket socket = (SSLSocket) current().getSocketFactory().createSocket(plain, null, true);
         socket.setNeedClientAuth(true);
-        socket.setEnabledProtocols(PROTOCOLS);
+        socket.setEnabledProtocols(protocols());
         return socket;
     }
 
@@ -105,14 +107,15 @@ public final class Tls {
     }
 
     private static SslHandler handler(SSLEngine engine, Executor handshakes) {
-        engine.setEnabledProtocols(PROTOCOLS);
+        engine.setEnabledProtocols(protocols());
         SslHandler handler = new SslHandler(engine, handshakes);
         // The wait for the greeting covers the handshake.
         handler.setHandshakeTimeoutMillis(0);
         return handler;
     }
 
-    private synchronized SSLContext current() {
+    /** Returns a context with the files as they are now. */
+    public synchronized SSLContext current() {
         String version = version();
         if (!version.equals(loadedVersion)) {
             loadedVersion = version;

@@ -1,13 +1,13 @@
 package io.waybill.server.cli;
 
 import io.waybill.error.Text;
+import io.waybill.server.view.Utf8;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -66,19 +66,11 @@ final class BodySource implements Closeable {
     /** Decodes the body that {@link #next} last returned, without a byte order mark. */
     String text(byte[] body) {
         try {
-            String text = decode(body);
+            String text = Utf8.decode(body);
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         } catch (CharacterCodingException notText) {
             throw new Failure(Exit.USAGE, place() + " is not UTF-8 text. Save it as UTF-8, or send it with --bytes.");
         }
-    }
-
-    /** Decodes UTF-8, and throws where {@code new String} would put in a replacement character. */
-    static String decode(byte[] bytes) throws CharacterCodingException {
-        return StandardCharsets.UTF_8
-                .newDecoder()
-                .decode(ByteBuffer.wrap(bytes))
-                .toString();
     }
 
     private byte @Nullable [] nextLine() throws IOException {

@@ -4,6 +4,8 @@ import io.waybill.Admin;
 import io.waybill.admin.BranchDetail;
 import io.waybill.admin.BranchInfo;
 import io.waybill.admin.Sighting;
+import io.waybill.server.view.Fields;
+import io.waybill.server.view.Json;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.List;

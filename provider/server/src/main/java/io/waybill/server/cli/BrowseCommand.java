@@ -1,6 +1,8 @@
 package io.waybill.server.cli;
 
 import io.waybill.Msmq;
+import io.waybill.server.view.Json;
+import io.waybill.server.view.MessageView;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

@@ -4,6 +4,8 @@ import io.waybill.Admin;
 import io.waybill.admin.ClusterInfo;
 import io.waybill.cluster.Node;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
+import io.waybill.server.view.Json;
 import io.waybill.settings.Settings;
 import jakarta.jms.JMSException;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import io.waybill.admin.ProgressListener;
 import io.waybill.admin.Selection;
 import io.waybill.admin.Tally;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.List;

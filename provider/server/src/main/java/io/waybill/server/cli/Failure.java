@@ -2,6 +2,7 @@ package io.waybill.server.cli;
 
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
+import io.waybill.server.view.Json;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import java.io.IOException;

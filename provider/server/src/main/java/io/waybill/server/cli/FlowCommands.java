@@ -6,6 +6,8 @@ import io.waybill.admin.QueueDetail;
 import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Stall;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
+import io.waybill.server.view.Json;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.Map;

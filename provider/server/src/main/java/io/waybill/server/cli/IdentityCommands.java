@@ -2,6 +2,7 @@ package io.waybill.server.cli;
 
 import io.waybill.Admin;
 import io.waybill.admin.IdentityInfo;
+import io.waybill.server.view.Fields;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.List;

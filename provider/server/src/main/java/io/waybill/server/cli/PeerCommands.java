@@ -3,6 +3,7 @@ package io.waybill.server.cli;
 import io.waybill.Admin;
 import io.waybill.admin.PeerInfo;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
 import io.waybill.settings.Secrets;
 import jakarta.jms.JMSException;
 import java.io.IOException;

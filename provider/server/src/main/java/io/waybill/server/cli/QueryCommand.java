@@ -4,6 +4,7 @@ import io.waybill.error.Text;
 import io.waybill.jms.Verbatim;
 import io.waybill.server.query.Answer;
 import io.waybill.server.query.QueueQuery;
+import io.waybill.server.view.Json;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import io.waybill.WaybillConnectionFactory;
 import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Traffic;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
+import io.waybill.server.view.Json;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.List;

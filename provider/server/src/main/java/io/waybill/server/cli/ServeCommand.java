@@ -5,6 +5,11 @@ import io.waybill.error.Refusal;
 import io.waybill.error.Text;
 import io.waybill.security.Users;
 import io.waybill.server.configuration.Configuration;
+import io.waybill.server.configuration.ConsoleSettings;
+import io.waybill.server.console.Console;
+import io.waybill.server.monitoring.Monitoring;
+import io.waybill.server.view.Json;
+import io.waybill.settings.Setting;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -49,9 +54,18 @@ final class ServeCommand extends Verb {
     String host;
 
     @Option(
+            names = "--console",
+            paramLabel = "ADDRESS",
+            order = 4,
+            description =
+                    "Where the console, metrics and probes listen: PORT, HOST:PORT or off. Default: 7880, or else a free port, on 127.0.0.1.")
+    @Nullable
+    String consoleAddress;
+
+    @Option(
             names = "--config",
             paramLabel = "FILE",
-            order = 4,
+            order = 5,
             description = "The configuration file. Default: waybill.properties, if there is one.")
     @Nullable
     Path file;
@@ -59,11 +73,11 @@ final class ServeCommand extends Verb {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            order = 5,
+            order = 6,
             description = "A setting, as in the file. Repeatable.")
     Map<String, String> overrides = new LinkedHashMap<>();
 
-    @Option(names = "--check", order = 6, description = "Check the configuration and print it, without starting.")
+    @Option(names = "--check", order = 7, description = "Check the configuration and print it, without starting.")
     boolean checkOnly;
 
     @Override
@@ -71,6 +85,7 @@ final class ServeCommand extends Verb {
         Path source = file == null && Files.exists(Configuration.DEFAULT_FILE) ? Configuration.DEFAULT_FILE : file;
         Configuration configuration = (source == null ? Configuration.DEFAULTS : Configuration.read(source))
                 .with(overrides)
+                .with(consoleAddress == null ? Map.of() : Map.of(Setting.CONSOLE.key(), consoleAddress))
                 .withData(data)
                 .listeningOn(host, port);
         if (checkOnly) {
@@ -93,30 +108,49 @@ final class ServeCommand extends Verb {
         return serve(terminal, configuration);
     }
 
+    /** The console's port opens first, so that probes are answered during a long recovery. */
     private Exit serve(Terminal terminal, Configuration configuration) throws IOException {
-        Served served;
-        try (Progress progress = new Progress(terminal, () -> "Opening " + configuration.data())) {
-            served = Served.start(configuration);
+        configuration.checkWhole();
+        ConsoleSettings wanted = ConsoleSettings.of(configuration.settings());
+        try (Monitoring monitoring = new Monitoring(configuration.settings());
+                Console console = wanted == null
+                        ? null
+                        : Console.open(
+                                wanted,
+                                monitoring,
+                                link -> terminal.note("The console's next one-time link is " + link))) {
+            Served served;
+            try (Progress progress = new Progress(terminal, () -> "Opening " + configuration.data())) {
+                served = Served.start(configuration);
+            }
+            // The JVM would end with 128 plus the signal's number, which a service manager takes for a failure.
+            Runtime runtime = Runtime.getRuntime();
+            Thread onSignal =
+                    new Thread(() -> runtime.halt(stop(terminal, served).code()), "waybill-stop");
+            runtime.addShutdownHook(onSignal);
+            monitoring.watch(served.standing());
+            announce(terminal, configuration, served.address(), console);
+            monitoring.offerToJmx();
+            served.stopped().join();
         }
-        // The JVM would end with 128 plus the signal's number, which a service manager takes for a failure.
-        Runtime runtime = Runtime.getRuntime();
-        Thread onSignal = new Thread(() -> runtime.halt(stop(terminal, served).code()), "waybill-stop");
-        runtime.addShutdownHook(onSignal);
-        announce(terminal, configuration, served.address());
-        served.stopped().join();
         // The exit that follows runs the hook, which reports the cause and chooses the code.
         return Exit.DONE;
     }
 
-    private void announce(Terminal terminal, Configuration configuration, InetSocketAddress address) {
+    private void announce(
+            Terminal terminal, Configuration configuration, InetSocketAddress address, @Nullable Console console) {
         String url = (configuration.usesTls() ? "waybills://" : "waybill://")
                 + new WaybillUrl.Endpoint(address.getHostString(), address.getPort());
         String directory = configuration.data().toAbsolutePath().toString();
+        Map<String, String> fields = new TreeMap<>(Map.of("url", url, "data", directory));
+        if (console != null) {
+            fields.put("console", console.link());
+            if (!json) {
+                terminal.note(console.announcement());
+            }
+        }
         try {
-            report(
-                    terminal,
-                    "Listening on " + url + " with the data in " + directory,
-                    new TreeMap<>(Map.of("url", url, "data", directory)));
+            report(terminal, "Listening on " + url + " with the data in " + directory, fields);
         } catch (IOException closedOutput) {
             terminal.note("Listening on " + url);
         }

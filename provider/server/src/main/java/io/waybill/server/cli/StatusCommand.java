@@ -5,6 +5,8 @@ import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Statistics;
 import io.waybill.admin.StoreUsage;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
+import io.waybill.server.view.Json;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.time.Duration;

@@ -3,6 +3,7 @@ package io.waybill.server.cli;
 import io.waybill.error.Text;
 import io.waybill.manager.DataDirectories;
 import io.waybill.manager.StoreReport;
+import io.waybill.server.view.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import io.waybill.Admin;
 import io.waybill.admin.Sighting;
 import io.waybill.admin.Timeline;
 import io.waybill.error.Text;
+import io.waybill.server.view.Fields;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.util.ArrayList;

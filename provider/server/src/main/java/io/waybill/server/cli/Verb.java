@@ -1,5 +1,6 @@
 package io.waybill.server.cli;
 
+import io.waybill.server.view.Json;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;

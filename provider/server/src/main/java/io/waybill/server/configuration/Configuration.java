@@ -68,6 +68,7 @@ public record Configuration(Path data, Settings settings) {
         if (alone.has(Setting.LISTEN)) {
             NetworkListener.endpoint(alone.get(Setting.LISTEN));
         }
+        ConsoleSettings.checkSpelling(alone);
         try {
             Engine.checkDeclared(DeclaredQueues.of(alone));
         } catch (Refusal illegalName) {
@@ -109,6 +110,7 @@ public record Configuration(Path data, Settings settings) {
     /** Refuses what a server would, short of opening the data directory or the port. */
     public void checkWhole() {
         NetworkListener.check(Users.of(settings), settings);
+        ConsoleSettings.of(settings);
         if (NodeSettings.areIn(settings)) {
             NodeSettings.of(settings);
         }
@@ -119,7 +121,10 @@ public record Configuration(Path data, Settings settings) {
     }
 
     public WaybillUrl url() {
-        return new WaybillUrl(WaybillUrl.Scheme.FILE, data.toString(), settings);
+        return new WaybillUrl(
+                WaybillUrl.Scheme.FILE,
+                data.toString(),
+                settings.without(Setting.CONSOLE).without(Setting.CONSOLE_HOSTS));
     }
 
     /** Returns each key that is set, with its value unless that is a secret. */

@@ -48,6 +48,12 @@ class ClusterJarIT {
                     .until(() -> Files.readString(nodes.get(0).err()).contains("The node 'c' has joined")
                             && Files.readString(nodes.get(0).err()).contains("The node 'b' has joined"));
 
+            PrintedConsole b = new PrintedConsole(nodes.get(1));
+            PrintedConsole c = new PrintedConsole(nodes.get(2));
+            LocalGroup.patiently().until(() -> b.get("ready").equals("ready\n"));
+            assertThat(b.call("queues")).contains("It follows the leader 'a'.");
+            assertThat(new PrintedConsole(nodes.get(0)).call("group")).contains("LEADER", "FOLLOWER");
+
             nodes.get(0).process().destroy();
             assertThat(nodes.get(0).finish().expect(Exit.DONE).err()).doesNotContain("SEVERE", "Exception", "SLF4J");
 
@@ -56,6 +62,10 @@ class ClusterJarIT {
                             .out())
                     .containsPattern("a +127.0.0.1:\\d+ +unreachable")
                     .contains("leader", "follower");
+            LocalGroup.patiently()
+                    .until(() -> (b.get("metrics") + c.get("metrics"))
+                            .contains("waybill_cluster_nodes{role=\"unreachable\"} 1.0"));
+            assertThat(b.call("queues") + c.call("queues")).contains("orders");
             assertThat(shell.run("waybill cluster detach --data a >&2; waybill receive orders --url waybill:file:a")
                             .expect(Exit.DONE)
                             .out())

@@ -72,6 +72,8 @@ class UsageTest extends CommandLineFixture {
             serve --check --set autoCraete=false | nearest is 'autoCreate'
             serve --check --config . | '.' is a directory
             serve --check --host 0.0.0.0 | needs users
+            serve --check --console 0.0.0.0 | The console cannot listen
+            serve --check --console on | PORT, HOST:PORT or off
             user add ann --config absent/waybill.properties | no directory 'absent'
             serve --check --config absent.properties | no file 'absent.properties'
             """)

@@ -104,6 +104,14 @@ class WaybillJarIT {
     }
 
     @Test
+    void theJarServesItsConsoleAndMetrics() throws Exception {
+        PrintedConsole console = new PrintedConsole(shell.serve(""));
+        assertThat(console.get("app.js")).contains("import");
+        assertThat(console.call("overview")).contains("SYSTEM$;DEADLETTER");
+        assertThat(console.get("metrics")).contains("waybill_up 1.0", "jvm_memory_used_bytes");
+    }
+
+    @Test
     void theJarIsAllThatAClientNeeds() throws Exception {
         shell.serve("");
         Files.writeString(directory.resolve("Client.java"), """

@@ -1,4 +1,4 @@
-package io.waybill.server.cli;
+package io.waybill.server.view;
 
 import io.waybill.server.transfer.PlainBody;
 import jakarta.jms.DeliveryMode;
@@ -15,33 +15,33 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A received message, in the forms that the command line prints. An object's bytes are never deserialised. */
-final class MessageView {
+/** A received message, in the forms that the command line prints and the console shows. An object's bytes are never deserialised. */
+public final class MessageView {
     private final Message message;
     private final String bodyType;
     private final @Nullable Object body;
 
-    MessageView(Message message) throws JMSException {
+    public MessageView(Message message) throws JMSException {
         this.message = message;
         PlainBody plain = PlainBody.of(message);
         bodyType = plain.type();
         body = plain.value();
     }
 
-    boolean isBinary() {
+    public boolean isBinary() {
         return body instanceof byte[];
     }
 
     /** Returns the body for a program: its own bytes, or its text in UTF-8. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return body instanceof byte[] bytes ? bytes : text().getBytes(StandardCharsets.UTF_8);
     }
 
     /** Returns the body for a person: a map or a stream as JSON, and bytes that are not UTF-8 in Base64. */
-    String text() {
+    public String text() {
         if (body instanceof byte[] bytes) {
             try {
-                return BodySource.decode(bytes);
+                return Utf8.decode(bytes);
             } catch (CharacterCodingException binary) {
                 return "base64:" + Base64.getEncoder().encodeToString(bytes);
             }
@@ -49,7 +49,7 @@ final class MessageView {
         return body == null ? "" : body instanceof String text ? text : Json.write(body);
     }
 
-    Map<String, @Nullable Object> fields() throws JMSException {
+    public Map<String, @Nullable Object> fields() throws JMSException {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         fields.put("id", message.getJMSMessageID());
         fields.put("destination", name(message.getJMSDestination()));
@@ -68,7 +68,7 @@ final class MessageView {
         return fields;
     }
 
-    private Map<String, @Nullable Object> properties() throws JMSException {
+    public Map<String, @Nullable Object> properties() throws JMSException {
         Map<String, @Nullable Object> properties = new TreeMap<>();
         for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = (String) names.nextElement();

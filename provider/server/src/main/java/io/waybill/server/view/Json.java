@@ -1,4 +1,4 @@
-package io.waybill.server.cli;
+package io.waybill.server.view;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** Writes maps, lists and values as one line of printable ASCII, with bytes in Base64. */
-final class Json {
+public final class Json {
     private static final JSON WRITER = JSON.builder(JsonFactory.builder()
                     .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
                     .build())
@@ -17,7 +17,7 @@ final class Json {
 
     private Json() {}
 
-    static String write(Object value) {
+    public static String write(Object value) {
         try {
             return Text.printable(WRITER.asString(value));
         } catch (IOException unwritable) {

@@ -1,4 +1,4 @@
-package io.waybill.server.cli;
+package io.waybill.server.view;
 
 import io.waybill.QueueSettings;
 import java.lang.reflect.RecordComponent;
@@ -11,10 +11,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the records of {@code io.waybill.admin} into what {@link Json} writes. Times and durations are milliseconds. */
-final class Fields {
+public final class Fields {
     private Fields() {}
 
-    static Map<String, @Nullable Object> of(Record record) {
+    public static Map<String, @Nullable Object> of(Record record) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         for (RecordComponent field : record.getClass().getRecordComponents()) {
             try {
@@ -26,15 +26,19 @@ final class Fields {
         return fields;
     }
 
-    static List<String> lines(List<? extends Record> records) {
+    public static List<String> lines(List<? extends Record> records) {
         return records.stream().map(record -> Json.write(of(record))).toList();
     }
 
-    private static @Nullable Object plain(@Nullable Object value) {
+    public static @Nullable Object plain(@Nullable Object value) {
         if (value instanceof Record record) {
             return of(record);
         } else if (value instanceof List<?> list) {
             return list.stream().map(Fields::plain).toList();
+        } else if (value instanceof Map<?, ?> map) {
+            Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+            map.forEach((key, item) -> entries.put(String.valueOf(key), plain(item)));
+            return entries;
         } else if (value instanceof Instant time) {
             return time.toEpochMilli();
         } else if (value instanceof Duration duration) {
