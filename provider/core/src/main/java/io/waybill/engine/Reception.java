@@ -18,7 +18,7 @@ final class Reception {
     /** A peer that keeps to its window stays well below these. */
     private static final long MOST_UNANSWERED_BYTES = 3 * Links.LARGEST_WINDOW;
 
-    private static final int MOST_UNSETTLED_OBJECTIONS = 5_100_000;
+    private static final int MOST_OBJECTIONS_BESIDE_A_TRANSACTION = 50_000;
 
     private final Links links;
     private final Forwarding parts;
@@ -53,8 +53,7 @@ final class Reception {
 
     void take(LinkFrame.Freight frame) {
         unansweredBytes += frame.weight();
-        if (unansweredBytes > MOST_UNANSWERED_BYTES
-                || state.objections.size() + pendingObjections.size() > MOST_UNSETTLED_OBJECTIONS) {
+        if (unansweredBytes > MOST_UNANSWERED_BYTES) {
             throw Decoder.malformed("the peer sent more than its window");
         }
         waiting.add(frame);
@@ -140,12 +139,19 @@ final class Reception {
             state.objections.remove();
             unsaved = true;
         }
+        int mostMessages = parts.transactions().maxMessages;
+        if (state.objections.size() > mostMessages + MOST_OBJECTIONS_BESIDE_A_TRANSACTION) {
+            throw Decoder.malformed("the peer does not act on objections");
+        }
         for (LinkFrame.Consignment message : batch.messages()) {
             if (message.sequence() <= last) {
                 throw Decoder.malformed("the numbers of a link's messages must rise");
             }
             long itsGroup = message.transit().group();
-            if (itsGroup == 0 || itsGroup != group || parts.transactions().overflow(work) != null) {
+            if (itsGroup == 0
+                    || itsGroup != group
+                    || numbers.size() + pendingObjections.size() >= mostMessages
+                    || parts.transactions().overflow(work) != null) {
                 complete();
             }
             group = itsGroup;

@@ -22,7 +22,7 @@ final class Transactions {
     private final Bodies bodies;
     private final Budget budget;
     private final Timers wall;
-    private final int maxMessages;
+    final int maxMessages;
     private final long maxHeadBytes;
 
     Transactions(

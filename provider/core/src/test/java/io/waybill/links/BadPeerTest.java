@@ -131,6 +131,26 @@ class BadPeerTest extends Fleet {
     }
 
     @Test
+    void aPeerThatNeverActsOnObjectionsLosesItsLink() throws Exception {
+        Office small = office("small", "maxTransactionMessages=10").peer("other");
+        Envelope forged = plain(Body.EMPTY, transit("small", "sales", 1));
+        try (ScriptedPeer other = new ScriptedPeer("other", small)) {
+            Object answer;
+            long sequence = 0;
+            do {
+                List<LinkFrame.Consignment> messages = new ArrayList<>();
+                while (messages.size() < 4_000) {
+                    messages.add(new LinkFrame.Consignment(++sequence, forged, true, false));
+                }
+                other.say(new LinkFrame.Batch(0, sequence - messages.size(), 0, messages, true));
+                answer = other.next(Object.class);
+            } while (answer instanceof LinkFrame.Confirm && sequence < 100_000);
+
+            assertThat(answer).asString().contains("does not act on objections");
+        }
+    }
+
+    @Test
     void noMixtureOfFieldsStopsAQueueManager() throws Exception {
         hq.queue("full", "maxMessages=1");
         hq.links().createKey();

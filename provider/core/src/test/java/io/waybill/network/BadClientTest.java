@@ -2,7 +2,9 @@ package io.waybill.network;
 
 import static io.waybill.network.Rig.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.waybill.Admin;
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.error.ErrorCode;
 import io.waybill.message.Address;
@@ -10,6 +12,7 @@ import io.waybill.message.Head;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameReader;
 import io.waybill.network.wire.Samples;
+import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import jakarta.jms.JMSConsumer;
@@ -18,11 +21,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -43,7 +49,7 @@ class BadClientTest {
 
     @BeforeAll
     static void start(@TempDir Path directory) throws IOException {
-        server = new ServerProcess(directory, "loginTimeout=2s&heartbeatTimeout=4s");
+        server = new ServerProcess(directory, "loginTimeout=2s&heartbeatTimeout=4s&name=hq&peer.shop.roles=");
         factory = new WaybillConnectionFactory("waybill://127.0.0.1:" + server.port() + "?reconnect=false");
         bystander = factory.createContext();
     }
@@ -98,6 +104,31 @@ class BadClientTest {
                         .dismissal()
                         .code())
                 .isEqualTo(ErrorCode.MALFORMED);
+    }
+
+    @Test
+    void aPeerThatSendsAndNeverReadsLosesItsLink() throws Exception {
+        LinkFrame greeting = new LinkFrame.Greeting(
+                "shop", UUID.randomUUID(), UUID.randomUUID(), LinkFrame.Standing.NONE, 1, List.of());
+        Frame[] batches = new Frame[5_000];
+        Arrays.fill(batches, new Frame.Link(new LinkFrame.Batch(0, 0, 0, List.of(), false)));
+        byte[] flood = Samples.bytes(batches);
+        Wire wire = stranger().write(FrameReader.preamble()).write(new Frame.OpenLink(60_000, "shop", ""));
+        wire.next();
+        wire.write(new Frame.Link(greeting)).next();
+
+        assertThatThrownBy(() -> {
+                    for (int round = 0; round < 1_000; round++) {
+                        wire.write(flood);
+                    }
+                })
+                .isInstanceOf(IOException.class);
+        try (Admin admin = factory.admin()) {
+            Awaitility.await()
+                    .atMost(Duration.ofSeconds(30))
+                    .untilAsserted(() ->
+                            assertThat(admin.links().peers().get(0).lastError()).contains("does not read"));
+        }
     }
 
     @Test

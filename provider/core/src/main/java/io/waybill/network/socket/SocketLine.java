@@ -13,8 +13,16 @@ import java.util.function.Consumer;
  * @param hangUp closes the socket, from any thread
  */
 public record SocketLine(Outbox outbox, Consumer<Refusal> hangUp) implements Switchboard.Line {
+    /** Far more than a window, with the answer to a whole transaction that was refused. */
+    private static final long MOST_UNWRITTEN_BYTES = 64 << 20;
+
     @Override
     public void send(LinkFrame frame) {
+        if (outbox.bytes() > MOST_UNWRITTEN_BYTES) {
+            outbox.close();
+            close(Decoder.malformed("the peer goes on sending, and does not read"));
+            return;
+        }
         outbox.add(new Frame.Link(frame));
         outbox.flushSoon();
     }

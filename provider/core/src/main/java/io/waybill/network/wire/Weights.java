@@ -46,6 +46,8 @@ public final class Weights {
             weight += listed(answer.reply());
         } else if (frame instanceof Frame.Link link && link.frame() instanceof LinkFrame.Batch batch) {
             weight += batch.weight();
+        } else if (frame instanceof Frame.Link link && link.frame() instanceof LinkFrame.Confirm confirm) {
+            weight += (long) OBJECTS * confirm.objections().size();
         } else if (frame instanceof Frame.Failure failure) {
             // Mostly its stack trace.
             weight += 8L * LIST_ITEM + failure.why().getMessage().length();
