@@ -152,7 +152,7 @@
                 <filter>
                   <artifact>com.nimbusds:nimbus-jose-jwt</artifact>
                   <includes>
-                    <include>com/nimbusds/jose/**</include>
+                    <include>com/nimbusds/**</include>
                   </includes>
                 </filter>
               </filters>

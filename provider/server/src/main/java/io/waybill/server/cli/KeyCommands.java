@@ -116,7 +116,9 @@ final class KeyCommands {
                     .filter(peer -> peer.name().equalsIgnoreCase(name.strip()))
                     .findAny()
                     .orElseThrow(() -> new Failure(
-                            Exit.USAGE, "There is no peer " + Text.quote(name) + ". Add it first, with 'peer set'.")));
+                            Exit.USAGE,
+                            "There is no peer " + Text.quote(name)
+                                    + ". Add it first, with 'peer set', and with --via if a route leads to it.")));
             String id = change(terminal, keys);
             admin.links().setPeer(name, Map.of("keys", String.join(",", keys.values())));
             boolean trusts = keys.containsKey(id);
