@@ -74,6 +74,18 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.apache.camel</groupId>
+      <artifactId>camel-jms</artifactId>
+      <version>${camel.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.snowdrop</groupId>
       <artifactId>narayana-spring-boot-core</artifactId>
       <version>${narayana-starter.version}</version>

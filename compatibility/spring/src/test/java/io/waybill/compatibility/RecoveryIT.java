@@ -84,7 +84,7 @@ class RecoveryIT extends Site {
                         "--spring.main.banner-mode=off",
                         "--logging.level.root=warn",
                         "--" + at(transport),
-                        "--narayana.recovery-backoff-period=" + Integer.getInteger("scanSeconds", 1))
+                        "--narayana.recovery-backoff-period=1")
                 .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("output").toFile())

@@ -12,6 +12,8 @@ import jakarta.jms.ConnectionFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import org.apache.camel.component.jms.JmsComponent;
+import org.apache.camel.spring.SpringCamelContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
@@ -95,6 +97,16 @@ class StarterTest extends Site {
         run(SecondQueueManager.class, at(EMBEDDED)).getBean(JmsTemplate.class).convertAndSend("orders", "one anvil");
 
         assertThat(bodies("orders")).containsExactly("one anvil");
+    }
+
+    @Test
+    void camelGetsTheSameFactoryAsTheTemplate() {
+        var context = run(Defaults.class, at(EMBEDDED));
+        SpringCamelContext camel = own(new SpringCamelContext(context));
+        camel.start();
+
+        assertThat(camel.getComponent("jms", JmsComponent.class).getConnectionFactory())
+                .isSameAs(templatesFactory(context));
     }
 
     static class OtherJta {

@@ -32,6 +32,7 @@ import org.springframework.core.env.Environment;
     Pooling.UnderNarayana.class,
     Pooling.UnderOtherJta.class,
     Pooling.Cached.class,
+    CamelWiring.class,
     Monitoring.Metrics.class,
     Monitoring.Boot3Health.class,
     Monitoring.Boot4Health.class
