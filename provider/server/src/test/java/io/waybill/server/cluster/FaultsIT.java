@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waybill.WaybillConnectionFactory;
-import io.waybill.history.Violation;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSRuntimeException;
 import java.io.IOException;
@@ -74,10 +73,8 @@ class FaultsIT {
             }
             servers.awaitWhole();
 
-            List<Violation> violations = traffic.finish();
-
             System.out.println(traffic + "\nMilliseconds until sends resumed: " + resumedMs);
-            assertThat(violations).isEmpty();
+            assertThat(traffic.finish()).isEmpty();
         }
     }
 

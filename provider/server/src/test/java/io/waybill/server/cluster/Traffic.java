@@ -54,6 +54,10 @@ final class Traffic {
     private static final int ASKED = Msmq.ACK_POS_ARRIVAL | Msmq.ACK_POS_RECEIVE;
     private static final QueueSettings ENDLESS =
             QueueSettings.of(Map.of("maxDeliveries", "0", "immediateDeliveries", "1000000"));
+
+    /** Keeps the backlog, and so the time that the last drain takes, from growing with the run. */
+    private static final int MOST_UNSHIPPED = 200;
+
     private static final long PACE_NS = 10_000_000;
 
     private final History history = new History();
@@ -61,6 +65,7 @@ final class Traffic {
     private final Map<Integer, String> addressed = new ConcurrentHashMap<>();
     private final AtomicInteger ids = new AtomicInteger();
     private final AtomicLong plainSends = new AtomicLong();
+    private final AtomicLong orders = new AtomicLong();
     private final AtomicLong commits = new AtomicLong();
     private final AtomicLong branches = new AtomicLong();
     private final AtomicLong rollbacks = new AtomicLong();
@@ -142,6 +147,7 @@ final class Traffic {
             Unit unit = history.begin(true);
             try {
                 for (int i = random.nextInt(4); i >= 0; i--) {
+                    orders.incrementAndGet();
                     send(session, producer, unit, ORDERS, random.nextInt(60) == 0 ? 1_500_000 : random.nextInt(20_000));
                 }
                 commit(session, unit);
@@ -149,7 +155,9 @@ final class Traffic {
                 session.rollback();
                 unit.refuse();
             }
-            LockSupport.parkNanos(5 * PACE_NS);
+            do {
+                LockSupport.parkNanos(5 * PACE_NS);
+            } while (sending && orders.get() - branches.get() > MOST_UNSHIPPED + rollbacks.get());
         }
     }
 
@@ -168,14 +176,14 @@ final class Traffic {
         XASession session = connection.createXASession();
         XAResource resource = session.getXAResource();
         Reader reader = history.read(ORDERS);
-        MessageConsumer orders = session.createConsumer(session.createQueue(ORDERS));
+        MessageConsumer waiting = session.createConsumer(session.createQueue(ORDERS));
         MessageProducer producer = session.createProducer(null);
         for (long number = 0; consuming; number++) {
             Xid branch = new Branch(number);
             Unit unit = history.begin(true);
             resource.start(branch, XAResource.TMNOFLAGS);
             try {
-                Message order = receive(orders, reader, unit);
+                Message order = receive(waiting, reader, unit);
                 if (order != null) {
                     send(session, producer, unit, SHIPPED, 100);
                 }
