@@ -63,7 +63,7 @@ class JoinIT {
 
     private static void join(Servers servers, Admin admin, Traffic traffic) throws Exception {
         Servers.patiently()
-                .ignoreException(IOException.class)
+                .ignoreExceptionsInstanceOf(IOException.class)
                 .untilAsserted(() -> new Socket(
                                 InetAddress.getLoopbackAddress(),
                                 WaybillUrl.endpoint(servers.address("d")).port())

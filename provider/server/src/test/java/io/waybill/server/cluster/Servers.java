@@ -145,7 +145,7 @@ final class Servers implements AutoCloseable {
     /** Waits until each running node is a member that keeps up, and returns the leader. */
     String awaitWhole() {
         return patiently()
-                .ignoreException(JMSException.class)
+                .ignoreExceptionsInstanceOf(JMSException.class)
                 .until(
                         this::describe,
                         cluster -> cluster.nodes().stream()
