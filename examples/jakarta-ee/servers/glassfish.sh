@@ -1,5 +1,5 @@
 #!/bin/sh
-# Run in the directory of waybill-ra.rar while the domain is up, and then restart the domain.
+# Run in the directory of waybill-ra.rar while the domain is up.
 set -e
 
 asadmin create-resource-adapter-config \
@@ -11,6 +11,5 @@ asadmin create-connector-connection-pool --raname waybill-ra --connectiondefinit
 asadmin create-connector-resource --poolname waybill jms/waybill
 asadmin create-admin-object --raname waybill-ra --restype jakarta.jms.Queue --property name=orders jms/orders
 
-# The adapter for beans that name none, and recovery at start-up, which is off by default.
-asadmin create-jvm-options -Dcom.sun.enterprise.connectors.inbound.ramid=waybill-ra
+# Recovery at start-up is off by default.
 asadmin set server-config.transaction-service.automatic-recovery=true

@@ -53,7 +53,7 @@ final class Archives {
         return war("probe", "Dependencies: deployment.waybill-ra.rar");
     }
 
-    /** Packs the classes of one package of these tests as NAME.war. */
+    /** Packs the classes and descriptors of one package of these tests as NAME.war. */
     static Path war(String name, String... manifest) throws IOException {
         Path war = WORK.resolve(name + ".war");
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(war));
@@ -66,7 +66,9 @@ final class Archives {
             zip.write("<beans xmlns='https://jakarta.ee/xml/ns/jakartaee' version='4.0' bean-discovery-mode='all'/>"
                     .getBytes(StandardCharsets.UTF_8));
             for (Path file : classes.toList()) {
-                zip.putNextEntry(new ZipEntry("WEB-INF/classes/" + CLASSES.relativize(file)));
+                boolean descriptor = file.toString().endsWith(".xml");
+                zip.putNextEntry(new ZipEntry(
+                        "WEB-INF/" + (descriptor ? file.getFileName() : "classes/" + CLASSES.relativize(file))));
                 Files.copy(file, zip);
             }
         }

@@ -49,9 +49,6 @@ final class GlassFish extends Server {
         startAndAwaitAdministration();
         programs.run("sh", Archives.SET_UP.resolve("glassfish.sh"));
         programs.run("sh", Archives.CLASSES.resolve("probe-glassfish.sh"));
-        programs.run(asadmin, "stop-domain");
-        kill();
-        startAndAwaitAdministration();
         programs.run(asadmin, "deploy", "orders.war");
         programs.run(asadmin, "deploy", Archives.probe());
     }

@@ -78,7 +78,7 @@ final class Activation {
         WaybillUrl url = spec.url();
         try (Supply opened = new Supply(connections.acquire(url))) {
             supply = opened;
-            opened.open(bean, intake, source, intake.isShared(url), connections.recovery(url));
+            opened.open(bean, intake, source, connections, url);
             if (lastProblem != null) {
                 log(System.Logger.Level.INFO, "is receiving messages.");
             }

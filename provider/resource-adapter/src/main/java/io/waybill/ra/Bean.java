@@ -1,6 +1,5 @@
 package io.waybill.ra;
 
-import io.waybill.managed.RecoveryResource;
 import jakarta.jms.Message;
 import jakarta.jms.MessageListener;
 import jakarta.jms.Session;
@@ -40,10 +39,8 @@ final class Bean {
         return transacted;
     }
 
-    Endpoint endpoint(Session session, RecoveryResource recovery, int timeoutSeconds) {
-        return new Endpoint(
-                session,
-                session instanceof XASession xa ? new BranchResource(() -> xa, recovery, timeoutSeconds) : null);
+    Endpoint endpoint(Session session, @Nullable BranchResource branches) {
+        return new Endpoint(session, branches);
     }
 
     /**

@@ -2,7 +2,7 @@ package io.waybill.ra;
 
 import io.waybill.jms.Fenced;
 import io.waybill.managed.NamedResource;
-import io.waybill.managed.RecoveryResource;
+import io.waybill.settings.WaybillUrl;
 import jakarta.jms.JMSException;
 import jakarta.jms.XASession;
 import javax.transaction.xa.XAException;
@@ -21,17 +21,19 @@ final class BranchResource extends NamedResource {
     }
 
     private final Source source;
-    private final RecoveryResource recovery;
+    private final Connections connections;
+    private final WaybillUrl url;
     private final int fixedTimeoutSeconds;
     private volatile @Nullable Xid active;
     private volatile boolean working;
     private volatile boolean mayBePrepared;
 
     /** A {@code fixedTimeoutSeconds} other than 0 replaces the timeout that the container sets. */
-    BranchResource(Source source, RecoveryResource recovery, int fixedTimeoutSeconds) {
-        super(recovery.getJndiName());
+    BranchResource(Source source, Connections connections, WaybillUrl url, int fixedTimeoutSeconds) {
+        super(nameOf(url));
         this.source = source;
-        this.recovery = recovery;
+        this.connections = connections;
+        this.url = url;
         this.fixedTimeoutSeconds = fixedTimeoutSeconds;
     }
 
@@ -86,14 +88,14 @@ final class BranchResource extends NamedResource {
         if (finish() || onePhase) {
             super.commit(xid, onePhase);
         } else {
-            recovery.commit(xid, false);
+            connections.recovery(url).commit(xid, false);
         }
     }
 
     @Override
     public void rollback(Xid xid) throws XAException {
         if (!finish()) {
-            recovery.rollback(xid);
+            connections.recovery(url).rollback(xid);
             return;
         }
         try {
@@ -130,12 +132,12 @@ final class BranchResource extends NamedResource {
 
     @Override
     public Xid[] recover(int flags) throws XAException {
-        return recovery.recover(flags);
+        return connections.recovery(url).recover(flags);
     }
 
     @Override
     public void forget(Xid xid) throws XAException {
-        recovery.forget(xid);
+        connections.recovery(url).forget(xid);
     }
 
     /** Lets a bean's receive and its sends share one branch, which commits in one phase if it is alone. */

@@ -35,7 +35,7 @@ public abstract class ConnectionProperties implements Serializable {
     }
 
     public void setUser(@Nullable String user) {
-        this.user = user;
+        setUserName(user);
     }
 
     public @Nullable String getPassword() {

@@ -56,7 +56,7 @@ final class PooledSession implements ManagedConnection, ManagedConnectionMetaDat
         adapter = factory.adapter();
         connections = adapter.connections();
         url = credentials.applyTo(factory.url());
-        branches = new BranchResource(this::session, connections.recovery(url), 0);
+        branches = new BranchResource(this::session, connections, url, 0);
         resource = JBossResource.ifUnderstood(branches);
         local = new LocalBranch(branches);
     }

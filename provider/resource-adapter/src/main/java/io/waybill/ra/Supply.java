@@ -1,7 +1,7 @@
 package io.waybill.ra;
 
 import io.waybill.jms.WaybillConnection;
-import io.waybill.managed.RecoveryResource;
+import io.waybill.settings.WaybillUrl;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.Destination;
@@ -12,6 +12,7 @@ import jakarta.jms.ServerSession;
 import jakarta.jms.ServerSessionPool;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
+import jakarta.jms.XASession;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -41,16 +42,20 @@ final class Supply implements AutoCloseable, ServerSessionPool {
      * Gives each session a consumer of its own, which keeps message groups in order. An unshared subscription allows
      * only one consumer, which therefore lends its messages to the sessions.
      */
-    void open(Bean bean, Intake intake, Destination source, boolean shared, RecoveryResource recovery)
+    void open(Bean bean, Intake intake, Destination source, Connections connections, WaybillUrl url)
             throws JMSException {
         Connection connection = physical.connection();
-        boolean lent = source instanceof Topic && !shared;
+        boolean lent = source instanceof Topic && !intake.isShared(url);
         for (int i = 0; i < intake.sessions(); i++) {
             Session session = bean.isTransacted()
                     ? physical.connection().createXASession()
                     : connection.createSession(intake.mode());
             parts.add(session);
-            Bean.Endpoint endpoint = bean.endpoint(session, recovery, intake.timeoutSeconds());
+            Bean.Endpoint endpoint = bean.endpoint(
+                    session,
+                    session instanceof XASession xa
+                            ? new BranchResource(() -> xa, connections, url, intake.timeoutSeconds())
+                            : null);
             endpoints.add(endpoint);
             if (lent) {
                 session.setMessageListener(endpoint);

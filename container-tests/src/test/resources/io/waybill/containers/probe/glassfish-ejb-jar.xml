@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<glassfish-ejb-jar>
+  <enterprise-beans>
+    <ejb>
+      <ejb-name>Relay</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>waybill-ra</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>SharedSubscriber</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>waybill-ra</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>DurableSubscriber</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>waybill-ra</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+    <ejb>
+      <ejb-name>UntransactedSubscriber</ejb-name>
+      <mdb-resource-adapter>
+        <resource-adapter-mid>waybill-ra</resource-adapter-mid>
+      </mdb-resource-adapter>
+    </ejb>
+  </enterprise-beans>
+</glassfish-ejb-jar>
