@@ -122,8 +122,8 @@ class BrowserTest {
         seesOnlyAsText(queue);
         Map<String, String> pages = Map.of("Queues", queue, "Audit log", "pause '" + queue, "Links", queue);
         pages.forEach((page, expected) -> {
-            browser.click("Track");
             browser.click(page);
+            patiently().until(() -> browser.driver.getTitle().startsWith(page));
             seesOnlyAsText(expected);
         });
         browser.click("Transactions");
@@ -168,7 +168,8 @@ class BrowserTest {
         try {
             for (String host : List.of("127.0.0.1", Browser.OTHER_SITE)) {
                 browser.driver.get("http://" + host + ":" + other.getAddress().getPort());
-                assertThat(attempt(site.url())).isEqualTo(List.of("opaque", "failed", "failed", "failed", "no token"));
+                assertThat(attempt(site.url()))
+                        .isEqualTo(List.of("submitted", "failed", "failed", "failed", "no token"));
                 browser.driver.switchTo().frame("framed");
                 assertThat(browser.run("return location.href")).asString().startsWith("chrome-error:");
                 browser.driver.switchTo().defaultContent();
@@ -194,7 +195,7 @@ class BrowserTest {
                 const [target, token, done] = arguments;
                 const pause = {method: 'POST', body: '{"queue":"orders"}', credentials: 'include'};
                 const outcome = (path, options) => fetch(target + path, options).then(() => 'sent', () => 'failed');
-                const form = new Promise(resolve => document.querySelector('iframe').onload = () => resolve('opaque'));
+                const form = new Promise(resolve => document.querySelector('iframe').onload = () => resolve('submitted'));
                 document.forms[0].submit();
                 Promise.all([
                   form,
@@ -274,6 +275,7 @@ class BrowserTest {
         assertThat(admin.queue("orders").messages()).isEqualTo(5);
 
         browser.driver.get(site.url() + "#/messages?queue=parked");
+        browser.sees("in parked");
         browser.click("Discard…");
         browser.type("perSecond", "1", Keys.ENTER);
         browser.click("Discard 60 messages");

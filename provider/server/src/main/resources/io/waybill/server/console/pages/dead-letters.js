@@ -8,7 +8,7 @@ export function deadLetters(view) {
   view.show(async ask => table([
     ['Messages', ({group, selector}) => [
       link(some(group.messages, 'message'), 'messages', {queue: group.queue, selector}), aside(bytes(group.bytes))], 'time'],
-    ['Addressed to', ({group}) => [group.destination ?? 'Various', aside('now in ', queueLink(group.queue))], 'name'],
+    ['Addressed to', ({group}) => [group.destination ?? 'Various', aside('in ', queueLink(group.queue))], 'name'],
     ['Why', ({group}) => [
       h('div.reason', group.reason ?? 'Various reasons.'),
       aside(group.messageClass, ' ', group.inDoubt && badge('In doubt', 'warn'))], 'name'],

@@ -9,7 +9,7 @@ const PAGE = 50;
 export function messages(view) {
   const queue = view.parameters.get('queue') ?? '';
   const selector = view.parameters.get('selector') ?? '';
-  const input = h('input.code', {name: 'selector', value: selector, placeholder: "region = 'north'", spellcheck: 'false'});
+  const input = h('input.code', {name: 'selector', value: selector, placeholder: "such as region = 'north'", spellcheck: 'false'});
   const search = () => input.value === selector ? view.reload() : location.hash = address('messages', {queue, selector: input.value});
   const positions = ['0'];
   const turn = async change => {
@@ -28,7 +28,6 @@ export function messages(view) {
         ['Message', item => button(item.id, () => open(view, queue, item), 'text'), 'id'],
         ['Sent', item => time(item.timestamp), 'time'],
         ['State', item => whereabouts(item.sighting)],
-        ['Size', item => bytes(item.sighting.bytes), 'number'],
         ['Body', item => item.bodyOmitted ? aside('Over 1 MiB') : h('div.excerpt', item.body.slice(0, 200)), 'fill'],
       ], items, item => item.id, positions.length > 1 ? 'There are no more.' : 'There are no such messages.'),
       actions(
@@ -69,6 +68,7 @@ function open(view, queue, item) {
       ['Addressed to', sighting.destination],
       ['Reply to', item.replyTo],
       ['Type', item.type],
+      ['Size', bytes(sighting.bytes)],
       ['Sent', time(item.timestamp)],
       ['In this queue since', time(sighting.arrivedAt)],
       ['Expires', sighting.expiresAt && time(sighting.expiresAt)],
@@ -79,6 +79,6 @@ function open(view, queue, item) {
     item.body && h('pre', {tabindex: 0}, item.body),
     (item.bodyOmitted || item.bodyCut) && aside('It is too long to show whole. ', h('code', 'waybill browse --json'), ' prints all of it.'),
     h('h3', 'Properties'),
-    facts(Object.entries(item.properties)));
+    facts(Object.entries(item.properties).sort(([one], [other]) => one.startsWith('JMS') - other.startsWith('JMS'))));
   showing.classList.add('wide');
 }

@@ -36,7 +36,7 @@ function figures({queues, statistics: all}) {
     ['Messages', count(total(queues, 'messages')), `${bytes(total(queues, 'bytes'))} in ${some(queues.length, 'queue')}`],
     ['In dead-letter queues', count(total(withDeadLetters(queues), 'messages'))],
     ['Consumers', count(total(queues, 'consumers')), all && some(all.connections, 'connection')],
-    all && ['Disk free', bytes(all.store.freeBytes), `The store has ${bytes(all.store.usedBytes)}`],
+    all && ['Disk free', bytes(all.store.freeBytes), `The store uses ${bytes(all.store.usedBytes)}`],
     all && ['Running for', duration(all.at - all.startedAt), time(all.startedAt)]);
 }
 
@@ -67,7 +67,8 @@ function* otherWorries({statistics: all, peers, cluster, certificates}) {
   if (all?.oldestPrepared >= 60_000) {
     yield ['warn', 'In doubt', link('A transaction', 'transactions'), ` has been prepared for ${duration(all.oldestPrepared)}.`];
   }
-  for (const peer of peers.filter(peer => peer.state === 'DOWN').slice(0, MOST_QUEUES)) {
+  // One that has messages waiting is among the stuck queues.
+  for (const peer of peers.filter(peer => peer.state === 'DOWN' && !peer.outgoing).slice(0, MOST_QUEUES)) {
     yield ['warn', 'Link down', link(peer.name, 'links'), ' is not linked. ', peer.lastError];
   }
   for (const node of cluster.nodes.filter(node => node.role === 'UNREACHABLE')) {

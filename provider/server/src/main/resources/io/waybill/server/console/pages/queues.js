@@ -10,7 +10,8 @@ export function queues(view) {
   view.begin('Queues', h('div.bar', field('Name contains', filter)));
   view.live(async ask => {
     const matching = (await ask('queues'))
-      .filter(queue => queue.name.toLowerCase().includes(filter.value.trim().toLowerCase()));
+      .filter(queue => queue.name.toLowerCase().includes(filter.value.trim().toLowerCase()))
+      .sort((one, other) => isBuiltIn(one) - isBuiltIn(other) || one.name.localeCompare(other.name));
     const shown = new Set(matching.toSorted((one, other) => other.messages - one.messages).slice(0, MOST_ROWS));
     return [
       table([
@@ -26,6 +27,10 @@ export function queues(view) {
       matching.length > MOST_ROWS && aside(`These are the ${MOST_ROWS} deepest of ${count(matching.length)}.`),
     ];
   });
+}
+
+function isBuiltIn(queue) {
+  return queue.name.includes('$;');
 }
 
 function state({paused, stall, purpose, messages, lastMinute}) {
@@ -63,7 +68,7 @@ function figures({messages, bytes: size, held, oldestAge, lastMinute, traffic}) 
   return tiles(
     ['Messages', count(messages), `${bytes(size)}, ${count(held)} held`],
     ['Oldest', duration(oldestAge)],
-    ['In a second', perSecond(lastMinute.arrived), `${count(traffic.arrived)} since the start`],
+    ['Arriving a second', perSecond(lastMinute.arrived), `${count(traffic.arrived)} since the start`],
     ['Consumed a second', perSecond(lastMinute.consumed), `${count(traffic.consumed)} since the start`],
     ['Redelivered', count(traffic.redelivered), `${count(traffic.removed)} left unconsumed`]);
 }

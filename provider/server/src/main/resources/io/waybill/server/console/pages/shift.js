@@ -27,7 +27,7 @@ class Shift {
 
   constructor(view, verb, {queue, selector}) {
     Object.assign(this, {view, verb, queue});
-    const number = name => h('input', {name, type: 'number', min: 0, max: 50_000_000});
+    const number = name => h('input', {name, type: 'number', min: 0, max: 50_000_000, placeholder: 'Any'});
     this.form = form('stack', () => this.#dryRun(),
       h('fieldset.stack', {oninput: () => this.#offer(null)},
         verb !== 'discard' && field('To the queue', h('input', {name: 'to', required: verb === 'move'}),

@@ -21,12 +21,13 @@ export function track(view) {
 }
 
 function event(sighting) {
+  const isNews = sighting.kind === 'ACKNOWLEDGMENT' || sighting.kind === 'REPORT';
   return h('li',
     h('time', time(sighting.arrivedAt)),
     h('div',
       h('div', h('strong', words(sighting.kind)), ' in ', queueLink(sighting.queue), ' ', whereabouts(sighting)),
       sighting.messageClass !== 'NORMAL' && h('div', h('code', sighting.messageClass), ' ', sighting.reason),
-      aside(messageLink(sighting), `, addressed to ${sighting.destination}`,
+      aside(messageLink(sighting), `, ${isNews ? 'about a message' : 'addressed'} to ${sighting.destination}`,
         sighting.deliveries > 0 && `, delivered ${some(sighting.deliveries, 'time')}`)));
 }
 

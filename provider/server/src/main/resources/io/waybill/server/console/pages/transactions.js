@@ -38,7 +38,7 @@ function state(info) {
 
 function decisions(view, {xid, state, sends, receives}) {
   const offer = (verb, call, consequence, done) => button(verb + '…', async () => {
-    if (await agree(`${verb} this branch?`, [h('code', xid), h('br'), consequence], verb + ' the branch')) {
+    if (await agree(`${verb} this branch?`, [h('code', xid), h('br'), h('br'), consequence], verb + ' the branch')) {
       view.act(call, {xid}, done);
     }
   });
