@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.waybill.Admin;
+import io.waybill.Msmq;
 import io.waybill.WaybillConnectionFactory;
 import io.waybill.metrics.WaybillMetrics;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -16,13 +20,17 @@ import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.spring.SpringCamelContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.jms.XAConnectionFactoryWrapper;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
+import org.springframework.jms.annotation.JmsListener;
 import org.springframework.jms.connection.CachingConnectionFactory;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.transaction.jta.JtaTransactionManager;
@@ -64,6 +72,63 @@ class StarterTest extends Site {
 
         assertThat(templatesFactory(context)).isInstanceOf(WaybillConnectionFactory.class);
         assertThat(context.containsBean("jmsHealthIndicator")).isFalse();
+    }
+
+    static class Relay {
+        @Autowired
+        JmsTemplate template;
+
+        @JmsListener(destination = "orders")
+        void ship(Message order) throws JMSException {
+            template.convertAndSend("shipments", "redelivered " + order.getJMSRedelivered());
+            if (!order.getJMSRedelivered()) {
+                throw new IllegalStateException("The first try fails after its send.");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatAListenerSendsThroughTheTemplateRollsBackWithItsMessage(boolean cached) throws Exception {
+        send("orders", 1);
+        run(Relay.class, at(NETWORK), "spring.jms.cache.enabled=" + cached);
+
+        until(() -> depth("orders") == 0);
+
+        assertThat(bodies("shipments")).containsExactly("redelivered true");
+    }
+
+    static class Asker {
+        @Autowired
+        JmsTemplate template;
+
+        @JmsListener(destination = "orders")
+        void ship(String order) throws JMSException {
+            Message price = template.sendAndReceive("prices", session -> session.createTextMessage(order));
+            template.convertAndSend("shipments", price.getBody(String.class), shipment -> {
+                shipment.setIntProperty(Msmq.JOURNAL, Msmq.DEADLETTER);
+                shipment.setStringProperty(Msmq.DEAD_LETTER_QUEUE, "dead");
+                return shipment;
+            });
+        }
+
+        @JmsListener(destination = "prices")
+        String price(String order) {
+            return order + " at 40.00";
+        }
+    }
+
+    @Test
+    void aListenerCanWaitForAReplyAndNameADeadLetterQueue() throws Exception {
+        try (Admin admin = factory(EMBEDDED).admin()) {
+            admin.createQueue("dead");
+        }
+        send("orders", 1);
+        run(Asker.class, at(NETWORK));
+
+        until(() -> depth("orders") == 0);
+
+        assertThat(bodies("shipments")).containsExactly("0 at 40.00");
     }
 
     static class OwnPool {

@@ -100,7 +100,7 @@ final class Pooling {
         CachingConnectionFactory jmsConnectionFactory(WaybillConnectionFactory factory, Environment environment) {
             // JmsProperties has these three, but is in another package in each version of Boot.
             Binder properties = Binder.get(environment);
-            CachingConnectionFactory caching = new CachingConnectionFactory(factory);
+            CachingConnectionFactory caching = new SessionCache(factory);
             caching.setCacheProducers(
                     properties.bind("spring.jms.cache.producers", Boolean.class).orElse(true));
             caching.setCacheConsumers(
