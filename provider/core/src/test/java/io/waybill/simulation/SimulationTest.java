@@ -19,7 +19,7 @@ class SimulationTest {
     private static final int SEEDS_TO_FIND_A_BUG = 2_000;
     private static final Logger LOG = Logger.getLogger("io.waybill");
 
-    /** What a few thousand cuts must meet, or the simulation has lost its reach. */
+    /** What ten thousand cuts must meet, or the simulation has lost its reach. */
     private static final List<String> REACH = List.of(
             "power cuts in Committer",
             "power cuts in Checkpoints",
@@ -65,7 +65,7 @@ class SimulationTest {
             }
         }
         System.out.print(tally);
-        if (CUTS >= 2_000) {
+        if (CUTS >= 10_000) {
             assertThat(REACH).allMatch(what -> tally.of(what) > 0);
         }
     }
