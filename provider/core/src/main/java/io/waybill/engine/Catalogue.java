@@ -122,6 +122,14 @@ final class Catalogue {
         }
     }
 
+    /** A live message that arrives alone shows an application's queue, whose backlog must be watched again. */
+    void noteLiveMessageIn(MessageQueue queue) {
+        if (queue.holdsDeadLetters && queue.messages == 1) {
+            queue.holdsDeadLetters = false;
+            save(queue);
+        }
+    }
+
     /** Frees a queue's name. It lives on by its id until its last message has met its fate. */
     void markDeleted(MessageQueue queue) {
         queue.deleted = true;

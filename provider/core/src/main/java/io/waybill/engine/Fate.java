@@ -61,13 +61,27 @@ record Fate(Letter letter, @Nullable MessageQueue queue, MessageClass outcome, S
         Stamp earlier = letter.envelope().stamp();
         String first = earlier == null ? null : earlier.destinationQueue();
         String subscription = queue == null || queue.subscriber == null ? null : queue.subscriber.name();
+        String addressed = headers().destination().name();
+        if (spent && first == null && queue != null && wasDivertedTo(queue)) {
+            first = queue.name;
+            addressed = null;
+        } else if (spent && earlier != null && earlier.isOfDivertedMessage()) {
+            addressed = null;
+        }
         return new Stamp(
                 messageClass,
                 spent,
                 inDoubt,
                 messageClass == MessageClass.NORMAL ? null : reason,
                 first == null ? destination().name() : first,
-                headers().destination().name(),
+                addressed,
                 subscription == null && earlier != null ? earlier.subscription() : subscription);
+    }
+
+    /** Returns whether an import, a move or a replay put the message in a queue that its sender did not name. */
+    private boolean wasDivertedTo(MessageQueue last) {
+        Address written = headers().destination();
+        return last.role == MessageQueue.Role.APPLICATION
+                && (written.isTopic() || !PathName.mayStandFor(written.name(), last.name));
     }
 }

@@ -38,6 +38,8 @@ final class Fates {
     void arrived(MessageQueue queue, Letter letter) {
         if (letter.envelope().isDeadLetter()) {
             catalogue.noteDeadLetterIn(queue);
+        } else {
+            catalogue.noteLiveMessageIn(queue);
         }
         Requests requests = letter.requests();
         Transit foreign = letter.foreignTransit();

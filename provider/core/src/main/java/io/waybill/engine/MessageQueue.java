@@ -65,7 +65,7 @@ final class MessageQueue {
     /** Whether an operator has stopped it from handing out messages. */
     boolean paused;
 
-    /** Whether a dead letter has ever been put in it. */
+    /** Whether a dead letter has been put in it since a live message last found it empty. */
     boolean holdsDeadLetters;
 
     MessageQueue(

@@ -57,6 +57,19 @@ record PathName(@Nullable String machine, String queue, Kind kind, boolean ignor
         return name.indexOf(',') >= 0 || distributionList(name) != null;
     }
 
+    /** Returns whether a destination's name could lead to a queue of this name, at whichever queue manager. */
+    static boolean mayStandFor(String name, String queue) {
+        if (name.equals(queue) || isList(name)) {
+            return true;
+        }
+        try {
+            PathName path = parse(name);
+            return path.ignoresCase ? path.queue.equalsIgnoreCase(queue) : path.queue.equals(queue);
+        } catch (Refusal illegal) {
+            return false;
+        }
+    }
+
     /** Returns the list that {@code DL=name} names, or null for any other form. */
     static @Nullable String distributionList(String name) {
         return after(LIST_PREFIX, name);

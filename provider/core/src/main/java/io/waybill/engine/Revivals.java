@@ -86,11 +86,21 @@ record Revivals(Catalogue catalogue, Directory directory) {
     /** Returns the name of the one queue that this copy was for: the other copies of a list or a topic had their own fates. */
     String destinationOf(Envelope spent) {
         Address written = spent.head().headers().destination();
-        if (written.isTopic()) {
-            return subscriptionOf(
-                    written.name(), Objects.requireNonNull(spent.stamp()).subscription());
+        Stamp stamp = Objects.requireNonNull(spent.stamp());
+        String own = Sightings.destinationOf(spent);
+        if (stamp.isOfDivertedMessage()) {
+            return own;
+        } else if (written.isTopic()) {
+            return subscriptionOf(written.name(), stamp.subscription());
+        } else if (PathName.isList(written.name())) {
+            return own;
+        } else if (!own.equals(written.name()) && written.name().equals(stamp.responseFormatName())) {
+            throw new Refusal(
+                    ErrorCode.ILLEGAL_STATE,
+                    "It is an acknowledgment or a report that lost its own class when it died, and would pass for a"
+                            + " plain message. Name the queue to replay it as one.");
         }
-        return PathName.isList(written.name()) ? Sightings.destinationOf(spent) : written.name();
+        return written.name();
     }
 
     private String subscriptionOf(String topic, @Nullable String name) {

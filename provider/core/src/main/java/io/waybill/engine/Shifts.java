@@ -1,6 +1,7 @@
 package io.waybill.engine;
 
 import io.waybill.MessageClass;
+import io.waybill.Msmq;
 import io.waybill.admin.Selection;
 import io.waybill.admin.Tally;
 import io.waybill.error.ErrorCode;
@@ -16,6 +17,7 @@ import io.waybill.store.Row;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,16 @@ record Shifts(
         Fates fates,
         Timers wall) {
     private static final int STEPS_PER_SECOND = 10;
+    private static final Set<String> SHOWN_BY_TRACKING = Set.of(
+            "JMSMessageID",
+            "JMSCorrelationID",
+            "JMSTimestamp",
+            "JMSExpiration",
+            Msmq.CLASS,
+            Msmq.CLASS_NAME,
+            Msmq.IN_DOUBT,
+            Msmq.REASON,
+            Msmq.DESTINATION_QUEUE);
 
     CompletableFuture<Operation.Shifted> step(@Nullable String user, Operation.Shift request) {
         Selection selection = request.selection();
@@ -47,12 +59,16 @@ record Shifts(
                     "The peer may have the messages of " + Text.quote(source.name)
                             + " already, so they can be discarded but not moved.");
         }
-        if (request.verb() == Operation.Verb.MOVE || !request.to().isEmpty()) {
-            // Otherwise a move would be a way to read any queue that one administers.
+        boolean redirects =
+                request.verb() == Operation.Verb.MOVE || !request.to().isEmpty();
+        if (redirects || (selector != null && !SHOWN_BY_TRACKING.containsAll(selector.identifiers()))) {
+            // Otherwise a move, or a count of what matches, would be a way to read any queue that one administers.
             directory.require(user, Right.RECEIVE, source.name, selection.queue());
             if (source.subscriber != null) {
                 directory.requireReader(user, source.subscriber.topic());
             }
+        }
+        if (redirects) {
             revivals.placement(user, request.to());
         }
         long fence = request.continues() ? request.step().fence() : identity.next();

@@ -19,6 +19,11 @@ public record Stamp(
         @Nullable String responseFormatName,
         @Nullable String subscription) {
 
+    /** Returns whether this is of a message that ended in {@code destinationQueue}, which its sender had not named. */
+    public boolean isOfDivertedMessage() {
+        return spent && destinationQueue != null && responseFormatName == null;
+    }
+
     long textBytes() {
         return Envelope.textBytes(reason)
                 + Envelope.textBytes(destinationQueue)

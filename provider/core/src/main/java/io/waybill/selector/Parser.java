@@ -17,6 +17,7 @@ final class Parser {
 
     private final Lexer lexer;
     private final int length;
+    private final Set<String> identifiers = new HashSet<>();
     private int depth;
     private int passes;
 
@@ -36,6 +37,11 @@ final class Parser {
             throw expected("an operator or the end");
         }
         return require(Type.BOOLEAN, condition, start);
+    }
+
+    /** Returns the header fields and properties that the parsed selector names. */
+    Set<String> identifiers() {
+        return Set.copyOf(identifiers);
     }
 
     /** Returns how many searches through text the parsed selector makes. */
@@ -217,6 +223,7 @@ final class Parser {
         if (objection != null) {
             throw lexer.refusal(start, objection);
         }
+        identifiers.add(name);
         return new Identifier(name);
     }
 

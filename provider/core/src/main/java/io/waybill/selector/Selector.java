@@ -2,6 +2,7 @@ package io.waybill.selector;
 
 import io.waybill.message.Envelope;
 import io.waybill.message.Lookup;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed message selector. */
@@ -15,6 +16,7 @@ public final class Selector {
     private final String text;
     private final int effort;
     private final Expression condition;
+    private final Set<String> identifiers;
     private final @Nullable Lookup lookup;
     private final @Nullable Equality equality;
 
@@ -28,6 +30,7 @@ public final class Selector {
         Parser parser = new Parser(text);
         this.text = text;
         condition = parser.parse();
+        identifiers = parser.identifiers();
         effort = parser.passes() + text.length() / SMALLEST_MESSAGE_BYTES;
         Conjuncts conjuncts = new Conjuncts();
         conjuncts.visit(condition);
@@ -52,6 +55,11 @@ public final class Selector {
     /** Returns about how many steps {@link #matches} may take for each byte of a message: zero for most selectors. */
     public int effort() {
         return effort;
+    }
+
+    /** Returns the header fields and properties that it reads. */
+    public Set<String> identifiers() {
+        return identifiers;
     }
 
     /** Returns an indexed header value that every matching message has, or null. */

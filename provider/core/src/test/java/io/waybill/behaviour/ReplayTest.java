@@ -11,7 +11,9 @@ import io.waybill.MessageClass;
 import io.waybill.Msmq;
 import io.waybill.QueueSettings;
 import io.waybill.admin.DeadLetterGroup;
+import io.waybill.admin.QueueStatus;
 import io.waybill.admin.Selection;
+import io.waybill.admin.Stall;
 import io.waybill.admin.Tally;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -197,6 +199,49 @@ class ReplayTest extends Behaviour {
                 .contains("several durable subscriptions");
         admin().replay(DEAD, "SUBSCRIPTION$;shop;picky", NONE);
         assertThat(text(next(picky))).isEqualTo("published");
+    }
+
+    @Everywhere(restarts = true)
+    void aMessageThatWasPutInAnotherQueueGoesBackToThatOne() throws Exception {
+        admin().createQueue("trial", QueueSettings.DEFAULTS.withJournal(true).withDeadLetterQueue("dead"));
+        message("diverted").sendTo("orders");
+        rejectNext("orders", "no");
+        admin().replay(DEAD, "trial", NONE);
+        rejectNext("trial", "no");
+        rejectNext("dead", "nor here");
+        crash();
+
+        assertThat(admin().deadLetters()).map(DeadLetterGroup::destination).containsExactly("trial");
+        admin().replay(DEAD);
+        assertThat(text(only("trial"))).isEqualTo("diverted");
+        admin().replay(Selection.of("trial;JOURNAL"));
+        assertThat(List.of(depth("orders"), depth("trial"))).containsExactly(0L, 1L);
+    }
+
+    @Everywhere
+    void aRejectedAcknowledgmentIsNotReplayedAsAPlainMessage() throws Exception {
+        message("a").acknowledge(Msmq.ACK_FULL_REACH_QUEUE).sendTo("orders");
+        rejectNext(Draft.ACKS, "no");
+
+        assertThat(admin().replay(DEAD).left().keySet())
+                .singleElement()
+                .asString()
+                .contains("acknowledgment");
+        assertThat(List.of(depth("orders"), depth(Draft.ACKS))).containsExactly(1L, 0L);
+        assertThat(admin().replay(DEAD, Draft.ACKS, NONE).messages()).isOne();
+    }
+
+    @Everywhere(restarts = true)
+    void aStrayDeadLetterDoesNotHideAQueuesBacklogForEver() throws Exception {
+        kill(1);
+        admin().move(DEAD_XACT, "orders", NONE);
+        drain("orders");
+        send("orders", "waiting");
+        crash();
+
+        QueueStatus status = admin().queueDetail("orders").status();
+        assertThat(status.purpose()).isEqualTo(QueueStatus.Purpose.APPLICATION);
+        assertThat(status.stall().cause()).isEqualTo(Stall.Cause.NO_CONSUMER);
     }
 
     @Everywhere

@@ -57,6 +57,21 @@ class OperatorRightTest extends RightsFixture {
     }
 
     @Test
+    void aSelectorIsNoWayToReadPropertiesWithoutTheRightToReceive() throws JMSException {
+        send(root, "open", "pin", "1234");
+        Admin keeper = admin("keeper");
+        Selection dryRun = Selection.of("open").withDryRun(true);
+
+        assertDenied(() -> keeper.discard(dryRun.where("pin LIKE '1%'"), NONE));
+        assertDenied(() -> keeper.replay(dryRun.where("JMSPriority = 4 AND NOT (JMS_MSMQ_Label = '')")));
+        String shownByTracking = "JMSMessageID <> 'ID:' AND JMS_MSMQ_DestinationQueue = 'open'";
+        assertThat(keeper.discard(dryRun.where(shownByTracking), NONE).messages())
+                .isOne();
+        assertThat(admin.discard(dryRun.where("pin LIKE '1%'"), NONE).messages())
+                .isOne();
+    }
+
+    @Test
     void trackingFindsOnlyWhatTheUserAdministers() throws JMSException {
         send(root, "open,secret");
         String id = admin.browse("open", null, 0, 1).items().get(0).sighting().messageId();
