@@ -231,6 +231,20 @@ class ExportAndImportTest extends TransferFixture {
     }
 
     @Test
+    void anImportedCopyThatDiesIsNotReplayedToTheOriginalsQueue() throws Exception {
+        output("send", "orders", "tea");
+        input = """
+                {"destination": "orders", "body": "tea"}""".getBytes(UTF_8);
+        output("import", "orders-copy");
+        output("receive", "orders-copy", "--reject", "no");
+
+        output("dead-letters", "replay", Msmq.SYSTEM_DEADXACT);
+
+        assertThat(bodiesIn("orders")).containsExactly("tea");
+        assertThat(bodiesIn("orders-copy")).containsExactly("tea");
+    }
+
+    @Test
     void asNewMakesALiveMessageOfADeadLetter() throws Exception {
         input = """
                 {"id": "ID:6f1c2a90-3b5e-4d7a-9c41-0e8b7d52a6f3", "timestamp": 1000, "expiration": 3601000, \
