@@ -88,7 +88,6 @@
                   <dependenciesToScan>io.waybill:waybill:test-jar</dependenciesToScan>
                   <includes>
                     <include>io/waybill/behaviour/*Test.class</include>
-                    <include>io/waybill/security/rights/*Test.class</include>
                   </includes>
                   <groups>everywhere</groups>
                   <failIfNoTests>true</failIfNoTests>

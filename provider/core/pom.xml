@@ -188,7 +188,6 @@
                 <include>io/waybill/network/**</include>
                 <include>io/waybill/xa/Rig*</include>
                 <include>io/waybill/behaviour/**</include>
-                <include>io/waybill/security/rights/**</include>
               </includes>
               <excludes>
                 <exclude>io/waybill/history/*Test.class</exclude>

@@ -45,6 +45,9 @@ import javax.transaction.xa.XAResource;
 /** Containers interrupt their threads at any moment. Only a wait with no bound of its own may end because of that. */
 class InterruptsTest extends Behaviour {
     private static final String NAME = "orders";
+    private static final long LULL_NS = 3_000_000;
+
+    private volatile long lullNs = LULL_NS;
 
     /** One object of each kind, on a connection of their own. */
     private final class Cast implements AutoCloseable {
@@ -180,7 +183,7 @@ class InterruptsTest extends Behaviour {
         Map<String, String> interrupted = callEverything(true);
         assertThat(Collections.frequency(calm.values(), "done")).isGreaterThan(150);
         // A connection over the network may wait for a server to appear, and an operator's long task goes in steps.
-        String mayEnd = ".*Consumer.receive.*|Admin.*" + (transport() == Transport.TCP ? "|.*ConnectionFactory.*" : "");
+        String mayEnd = ".*Consumer.receive.*|Admin.*" + (transport().isRemote() ? "|.*ConnectionFactory.*" : "");
         interrupted.forEach((call, outcome) -> {
             if (!(outcome.equals("interrupted") && call.matches(mayEnd))) {
                 assertThat(outcome).as(call).isEqualTo(calm.get(call));
@@ -188,11 +191,15 @@ class InterruptsTest extends Behaviour {
         });
     }
 
-    private static <T> T untilNotInterrupted(Callable<T> call) throws Exception {
-        while (true) {
+    /** The storm's lulls lengthen with each failure, or a call that is slower than they are would never end. */
+    private <T> T untilNotInterrupted(Callable<T> call) throws Exception {
+        for (int failures = 0; ; failures++) {
+            lullNs = LULL_NS * (1 + failures / 4);
             try {
                 Thread.interrupted();
-                return call.call();
+                T result = call.call();
+                lullNs = LULL_NS;
+                return result;
             } catch (JMSException thrown) {
                 if (!isInterrupt(thrown)) {
                     throw thrown;
@@ -241,7 +248,7 @@ class InterruptsTest extends Behaviour {
         Random random = new Random(1);
         while (!work.isDone()) {
             worker.interrupt();
-            LockSupport.parkNanos(random.nextInt(8) == 0 ? 3_000_000 : 50_000);
+            LockSupport.parkNanos(random.nextInt(8) == 0 ? lullNs : 50_000);
         }
         result(work);
         received.addAll(drain(NAME));

@@ -113,8 +113,7 @@ class QueueStatusTest extends Behaviour {
         assertThat(detail.consumers())
                 .extracting("clientId", "selector", "held")
                 .containsExactly(tuple("till-7", "JMSPriority = 4", 1));
-        assertThat(String.valueOf(consumer.address()))
-                .matches(transport() == Transport.TCP ? "127.0.0.1:\\d+" : "null");
+        assertThat(String.valueOf(consumer.address())).matches(transport().isRemote() ? "127.0.0.1:\\d+" : "null");
         assertThat(detail.held())
                 .extracting("messageId", "consumer")
                 .containsExactly(tuple(first.getJMSMessageID(), consumer));

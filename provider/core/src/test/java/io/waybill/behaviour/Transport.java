@@ -7,5 +7,9 @@ public enum Transport {
     /** A socket on loopback, to a queue manager that has files. */
     TCP,
     /** Sockets to a replicated {@link Group}, which another module supplies. */
-    GROUP
+    GROUP;
+
+    boolean isRemote() {
+        return this == TCP || this == GROUP;
+    }
 }

@@ -114,8 +114,19 @@ public final class LocalDisk implements Disk {
 
     @Override
     public long usedBytes() {
-        File[] files = directory.toFile().listFiles();
-        return files == null ? 0 : Arrays.stream(files).mapToLong(File::length).sum();
+        // A node of a group has folders too.
+        File[] own = directory
+                .toFile()
+                .listFiles(file -> file.isFile() || file.getName().startsWith("waybill-"));
+        return bytesIn(own);
+    }
+
+    private static long bytesIn(File @Nullable [] files) {
+        return files == null
+                ? 0
+                : Arrays.stream(files)
+                        .mapToLong(file -> file.isDirectory() ? bytesIn(file.listFiles()) : file.length())
+                        .sum();
     }
 
     @Override
