@@ -264,12 +264,12 @@ public final class QueueManager implements Connector {
 
             @Override
             public boolean lendThread() {
-                return shared.engine.store().borrowThread();
+                return shared.engine.lendThread();
             }
 
             @Override
             public void workOnLoan() {
-                shared.engine.store().commitOnLoan();
+                shared.engine.workOnLoan();
             }
 
             @Override

@@ -30,6 +30,7 @@ final class RunningEngine implements Endpoint, Store.Listener {
     private final Mailbox mailbox = new Mailbox(this::fault);
     private final Engine engine;
     private final Limits limits;
+    private volatile boolean replicated;
     private final NetworkCarrier carrier;
     private final CompletableFuture<Refusal> halted = new CompletableFuture<>();
 
@@ -47,11 +48,19 @@ final class RunningEngine implements Endpoint, Store.Listener {
                 UUID.randomUUID());
     }
 
-    Store store() {
-        return store;
+    /** A group's commit waits for other machines, which no borrowed thread should. */
+    @Override
+    public boolean lendThread() {
+        return !replicated && store.borrowThread();
+    }
+
+    @Override
+    public void workOnLoan() {
+        store.commitOnLoan();
     }
 
     void lead(Cluster cluster) {
+        replicated = true;
         engine.lead(cluster);
     }
 

@@ -28,6 +28,13 @@ public interface Endpoint {
 
     Limits limits();
 
+    /** See {@link Channel#lendThread}. */
+    default boolean lendThread() {
+        return false;
+    }
+
+    default void workOnLoan() {}
+
     /** Returns the way in for other queue managers, or null if it has no links. */
     default @Nullable Switchboard switchboard() {
         return null;

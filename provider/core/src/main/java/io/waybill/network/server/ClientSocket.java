@@ -192,7 +192,7 @@ final class ClientSocket implements FrameSocket.Owner {
             Endpoint endpoint = found.join();
             premises.door().enter(this);
             int silenceMs = silenceMs(open.heartbeatMs());
-            Relay attached = new Relay(premises, endpoint, socket, silenceMs, hello, this::dismiss);
+            Relay attached = new Relay(premises, endpoint, loop, socket, silenceMs, hello, this::dismiss);
             relay = attached;
             socket.greeted(FrameCodec.MAX_CALL_BYTES, silenceMs);
             attached.send(new Frame.Welcome(endpoint.limits(), silenceMs), false);

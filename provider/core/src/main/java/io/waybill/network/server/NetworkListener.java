@@ -81,6 +81,7 @@ public final class NetworkListener implements AutoCloseable {
                 new Door(users, settings.get(Setting.MAX_CONNECTIONS)),
                 new MemoryPool(Math.max(LEAST_POOL_BYTES, Runtime.getRuntime().maxMemory() / 8)),
                 new AtomicInteger(),
+                new Lending(),
                 settings.get(Setting.LOGIN_TIMEOUT).toMillis(),
                 FrameSocket.silenceMs(settings.get(Setting.HEARTBEAT_TIMEOUT)));
         return new NetworkListener(premises, tls, address);

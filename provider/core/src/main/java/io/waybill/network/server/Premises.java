@@ -13,5 +13,6 @@ record Premises(
         Door door,
         MemoryPool pool,
         AtomicInteger unanswered,
+        Lending lending,
         long loginTimeoutMs,
         int silenceMs) {}

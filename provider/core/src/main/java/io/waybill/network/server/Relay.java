@@ -3,6 +3,7 @@ package io.waybill.network.server;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.network.socket.FrameSocket;
+import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.Outbox;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.Weights;
@@ -28,6 +29,8 @@ final class Relay {
     private static final int SLOW_MS = 2_000;
 
     private final Premises premises;
+    private final Endpoint endpoint;
+    private final Loop loop;
     private final FrameSocket socket;
     private final Outbox outbox;
     private final int silenceMs;
@@ -49,11 +52,14 @@ final class Relay {
     Relay(
             Premises premises,
             Endpoint endpoint,
+            Loop loop,
             FrameSocket socket,
             int silenceMs,
             Hello hello,
             Consumer<Refusal> dismiss) {
         this.premises = premises;
+        this.endpoint = endpoint;
+        this.loop = loop;
         this.socket = socket;
         this.silenceMs = silenceMs;
         this.dismiss = dismiss;
@@ -154,7 +160,9 @@ final class Relay {
             allowance.overdraw(unconfirmed);
             unconfirmed = 0;
         }
-        premises.unanswered().incrementAndGet();
+        if (premises.unanswered().incrementAndGet() == 1) {
+            premises.lending().offer(call.request(), endpoint, loop);
+        }
         CompletableFuture<Reply> answer = new CompletableFuture<>();
         answer.whenComplete((reply, failure) -> answer(ticket, weight, reply, failure));
         attachment.submit(call.session(), call.number(), call.request(), answer);

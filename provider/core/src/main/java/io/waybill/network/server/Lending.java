@@ -1,0 +1,42 @@
+package io.waybill.network.server;
+
+import io.waybill.network.socket.Loop;
+import io.waybill.protocol.Endpoint;
+import io.waybill.protocol.Request;
+
+/**
+ * Lets an event loop sync the log for a lone sender, which saves two thread hand-offs. The loop's other connections
+ * wait meanwhile, so it does so only on a disk that is quick. Safe for any thread.
+ */
+final class Lending {
+    private static final long QUICK_NS = 1_000_000;
+    /** After a slow sync the loops abstain for so many times as long. */
+    private static final int ABSTINENCE = 20;
+
+    private volatile long abstainUntilNs = System.nanoTime();
+
+    /** Offers the loop for a request that is about to be submitted. The sync follows what else the loop has to read. */
+    void offer(Request request, Endpoint endpoint, Loop loop) {
+        if (waitsForDisk(request)
+                && System.nanoTime() - abstainUntilNs >= 0
+                && endpoint.lendThread()
+                && !loop.later(() -> work(endpoint))) {
+            endpoint.workOnLoan();
+        }
+    }
+
+    private static boolean waitsForDisk(Request request) {
+        return request instanceof Request.Send send
+                ? send.unit() == Request.Unit.NONE && send.head().persistent()
+                : request instanceof Request.Commit || request instanceof Request.Acknowledge;
+    }
+
+    private void work(Endpoint endpoint) {
+        long startNs = System.nanoTime();
+        endpoint.workOnLoan();
+        long endNs = System.nanoTime();
+        if (endNs - startNs > QUICK_NS) {
+            abstainUntilNs = endNs + ABSTINENCE * (endNs - startNs);
+        }
+    }
+}
