@@ -1,5 +1,6 @@
 package io.waybill.engine;
 
+
 import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -22,6 +23,7 @@ final class Conversation implements Switchboard.Ear {
     private @Nullable Transmitter transmitter;
     private @Nullable Reception reception;
     private @Nullable Refusal closed;
+    private long receivedAtGreeting;
 
     /** {@code finder} gives the link when the line opens, or null if the peer has been revoked by then. */
     Conversation(Links links, boolean dialled, Supplier<@Nullable Link> finder) {
@@ -63,6 +65,7 @@ final class Conversation implements Switchboard.Ear {
         if (link == null) {
             close(revoked());
         } else if (dialled) {
+            receivedAtGreeting = link.state.received;
             say(link.greeting());
         }
     }
@@ -95,6 +98,11 @@ final class Conversation implements Switchboard.Ear {
     private void greeted(Link greeted, LinkFrame.Greeting theirs) {
         if (greeted.hasEnded()) {
             throw revoked();
+        }
+        if (dialled && greeted.state.received != receivedAtGreeting) {
+            // The peer would hear a final word on a message that it does not know to have arrived.
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE, "Another line to the peer was in use meanwhile.");
         }
         long expressLostUpTo = greeted.adopt(this, theirs);
         Objects.requireNonNull(impatience).cancel();
