@@ -1,6 +1,5 @@
 package io.waybill.engine;
 
-
 import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;

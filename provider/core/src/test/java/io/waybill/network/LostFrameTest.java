@@ -8,6 +8,7 @@ import io.waybill.Msmq;
 import io.waybill.QueueInfo;
 import io.waybill.QueueSettings;
 import io.waybill.WaybillConnectionFactory;
+import io.waybill.admin.AuditEntry;
 import io.waybill.error.Text;
 import io.waybill.protocol.Request;
 import jakarta.jms.Connection;
@@ -76,6 +77,9 @@ class LostFrameTest {
             Admin admin = rig.keep(factory.admin());
             admin.createQueue("orders");
             admin.configureQueue("orders", QueueSettings.DEFAULTS.withMaxDeliveries(50));
+            admin.pauseQueue("orders");
+            admin.resumeQueue("orders");
+            assertThat(admin.auditLog()).extracting(AuditEntry::action).containsOnlyOnce("pause 'orders'");
 
             send(factory);
             sendInTransactions(factory);
