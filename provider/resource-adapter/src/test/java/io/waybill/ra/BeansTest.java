@@ -86,7 +86,7 @@ class BeansTest extends Container {
                     send("patient.out", "delivery " + message.getIntProperty("JMSXDeliveryCount"));
                 },
                 spec("destination=patient"));
-        patient.timeoutSeconds = 300;
+        patient.timeoutSeconds = () -> 300;
         patient.activate();
         rig.send("patient", "slow");
         patientHasBegun.await();
@@ -102,7 +102,7 @@ class BeansTest extends Container {
                     }
                 },
                 spec("destination=in", "maxSession=1"));
-        hasty.timeoutSeconds = 1;
+        hasty.timeoutSeconds = () -> reaped.getCount() > 0 ? 1 : 300;
         hasty.activate();
 
         rig.send("in", "slow");

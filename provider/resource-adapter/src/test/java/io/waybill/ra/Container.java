@@ -33,6 +33,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import javax.transaction.xa.XAResource;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -146,7 +147,7 @@ abstract class Container {
         final AtomicInteger endpointsToRefuse = new AtomicInteger();
         final AtomicInteger endpoints = new AtomicInteger();
         final AtomicInteger completed = new AtomicInteger();
-        int timeoutSeconds;
+        IntSupplier timeoutSeconds = () -> 0;
         private final Body body;
 
         Deployed(Body body, WaybillActivationSpec spec) {
@@ -200,7 +201,7 @@ abstract class Container {
             public void beforeDelivery(Method method) throws ResourceException {
                 try {
                     failed = false;
-                    transactions.setTransactionTimeout(timeoutSeconds);
+                    transactions.setTransactionTimeout(timeoutSeconds.getAsInt());
                     transactions.begin();
                     if (enlistmentsToSkip.getAndDecrement() <= 0) {
                         transactions.getTransaction().enlistResource(resource);
