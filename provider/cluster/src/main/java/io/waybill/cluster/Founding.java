@@ -24,7 +24,10 @@ final class Founding {
     @Nullable
     String obstacle(Card own) {
         boolean hasData = own.standing() == Card.Standing.SINGLE;
-        if (!hasData && !own.name().equals(Collections.min(place.listed().keySet()))) {
+        if (!hasData && place.listed().size() == 1) {
+            // It may be meant for a group whose clients list it already, and has nobody to ask.
+            return "It is empty and lists no other node, so it waits for 'cluster add'.";
+        } else if (!hasData && !own.name().equals(Collections.min(place.listed().keySet()))) {
             return "It is empty, and waits for the group's leader to take it in.";
         }
         for (Map.Entry<String, WaybillUrl.Endpoint> other : place.listed().entrySet()) {

@@ -171,6 +171,18 @@ class MembershipTest extends GroupFixture {
     }
 
     @Test
+    void anEmptyNodeThatListsOnlyItselfFoundsNoGroup() throws Exception {
+        try (LocalGroup alone = new LocalGroup(root, "d")) {
+            alone.start("d");
+            Node node = alone.node("d");
+            LocalGroup.patiently()
+                    .until(() -> node.leading() != null || node.describe().contains("waits for"));
+
+            assertThat(node.describe()).contains("lists no other node");
+        }
+    }
+
+    @Test
     void twoNodesWithDataOfTheirOwnFormNoGroupAndLoseNothing() throws Exception {
         for (String name : List.of("a", "b")) {
             try (WaybillConnectionFactory embedded =
