@@ -51,6 +51,7 @@ public final class MdbBenchmark {
             server.programs.environment.putAll(Map.of(
                     "WAYBILL_URL", "waybill:file:" + server.home.resolve("standalone/data/waybill"),
                     "WAYBILL_USER", "bench",
+                    "WILDFLY_NODE", "bench-1",
                     "WAYBILL_PASSWORD", "unused"));
             server.configure(Archives.SET_UP.resolve("wildfly.cli"));
             server.configure(Archives.CLASSES.resolve("benchmark-waybill.cli"));

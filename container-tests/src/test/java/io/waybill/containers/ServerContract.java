@@ -55,6 +55,8 @@ abstract class ServerContract {
                 "shop",
                 "WAYBILL_PASSWORD",
                 "shop-secret",
+                "WILDFLY_NODE",
+                "shop-1",
                 "DATABASE_PORT",
                 String.valueOf(database.port)));
         server.install();
