@@ -3,12 +3,10 @@ package io.waybill.history;
 import io.waybill.history.Violation.Rule;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for a fate for each copy of each message that explains all that applications saw. */
@@ -64,7 +62,6 @@ public final class Checker {
 
     private void checkDeliveries(Copy copy, Item item, List<Sighting> sightings) {
         Sighting last = Objects.requireNonNull(Copy.last(sightings));
-        Set<Integer> counts = new HashSet<>();
         for (Sighting sighting : sightings) {
             if (item.hasBody() && sighting.checksum != copy.mail.checksum()) {
                 report(Rule.WRONG_BYTES, copy);
@@ -72,8 +69,11 @@ public final class Checker {
             if (item.kind() == Item.Kind.MESSAGE && copy.wasSweptBefore(sighting.reader)) {
                 report(Rule.APPEARED, copy);
             }
-            if (!counts.add(sighting.deliveryCount)) {
+            if (sightings.stream().anyMatch(earlier -> repeatsUnflagged(earlier, sighting))) {
                 report(Rule.UNFLAGGED, copy);
+            }
+            if (copy.mail.deadlines().ruleOut(item.messageClass(), sighting.elapsedMs)) {
+                report(Rule.EARLY, copy);
             }
             if (!sighting.equals(last) && sighting.outcome() == Unit.Outcome.CONFIRMED) {
                 report(Rule.CAME_BACK, copy);
@@ -88,6 +88,12 @@ public final class Checker {
             }
             prove(tookEffect, last.unit, copy);
         }
+    }
+
+    private static boolean repeatsUnflagged(Sighting earlier, Sighting later) {
+        return earlier.tick < later.tick
+                && later.deliveryCount <= earlier.deliveryCount
+                && !later.mayBeOlderThan(earlier);
     }
 
     private void checkFate(Copy copy) {

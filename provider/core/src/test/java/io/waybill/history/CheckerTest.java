@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
+import io.waybill.QueueSettings;
 import io.waybill.history.Violation.Rule;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,7 +13,8 @@ class CheckerTest {
     private static final String QUEUE = "orders";
     private static final int BODY = 77;
 
-    private final History history = new History();
+    private long nowMs;
+    private final History history = new History(() -> nowMs);
     private final Reader reader = history.read(QUEUE);
 
     private static Mail mail(int id) {
@@ -58,7 +60,16 @@ class CheckerTest {
 
     @Test
     void aNonPersistentMessageMayVanishOnlyInAStop() {
-        send(new Mail(1, null, Mail.Route.LOCAL, List.of(QUEUE), false, Msmq.ACK_FULL_RECEIVE, Mail.UNSET, false, BODY))
+        send(new Mail(
+                        1,
+                        null,
+                        Mail.Route.LOCAL,
+                        List.of(QUEUE),
+                        false,
+                        Msmq.ACK_FULL_RECEIVE,
+                        Mail.UNSET,
+                        Deadlines.NONE,
+                        BODY))
                 .confirm();
         assertThat(broken()).containsExactly(Rule.LOST);
         history.stopped();
@@ -97,6 +108,67 @@ class CheckerTest {
         see(1, 1);
         receive(1, 1);
         assertThat(broken()).contains(Rule.UNFLAGGED);
+    }
+
+    @Test
+    void aCountMustNotFall() {
+        send(mail(1)).confirm();
+        see(1, 2);
+        receive(1, 1);
+        assertThat(broken()).containsExactly(Rule.UNFLAGGED);
+    }
+
+    @Test
+    void aConfirmedReceiveMustNotComeBackWithALowerCount() {
+        send(mail(1)).confirm();
+        receive(1, 2);
+        history.read(QUEUE).saw(Item.message(1, QUEUE), 1, BODY);
+        assertThat(broken()).contains(Rule.CAME_BACK, Rule.UNFLAGGED);
+    }
+
+    @Test
+    void onlyAConsumerThatWasCutOffMayBeHandedAnOldDeliveryLate() {
+        send(mail(1)).confirm();
+        Reader older = history.read(QUEUE);
+        receive(1, 2);
+        older.saw(Item.message(1, QUEUE), 1, BODY);
+        assertThat(broken()).isEmpty();
+        older.close();
+        assertThat(broken()).contains(Rule.CAME_BACK, Rule.UNFLAGGED);
+    }
+
+    @Test
+    void aTimeoutMustWaitForItsOwnTimer() {
+        Deadlines deadlines = new Deadlines(100, 10);
+        for (int id = 1; id <= 2; id++) {
+            send(new Mail(
+                            id,
+                            null,
+                            Mail.Route.LOCAL,
+                            List.of(QUEUE),
+                            true,
+                            Msmq.ACK_NONE,
+                            Msmq.DEADLETTER,
+                            deadlines,
+                            BODY))
+                    .confirm();
+        }
+        nowMs = 99;
+        hear(Item.Kind.DEAD_LETTER, 1, MessageClass.NACK_RECEIVE_TIMEOUT);
+        nowMs = 100;
+        hear(Item.Kind.DEAD_LETTER, 2, MessageClass.NACK_RECEIVE_TIMEOUT);
+        assertThat(broken()).containsExactly(Rule.EARLY);
+    }
+
+    @Test
+    void aMessageIsNotPoisonBeforeItCanHaveReachedTheLimit() {
+        history.declare(QUEUE, QueueSettings.DEFAULTS.withMaxDeliveries(3));
+        send(mail(1)).confirm();
+        see(1, 1);
+        hear(Item.Kind.DEAD_LETTER, 1, MessageClass.NACK_RECEIVE_REJECTED);
+        assertThat(broken()).containsExactly(Rule.FATE);
+        history.declare(QUEUE, QueueSettings.DEFAULTS.withMaxDeliveries(2));
+        assertThat(broken()).isEmpty();
     }
 
     @Test
@@ -152,7 +224,15 @@ class CheckerTest {
     @Test
     void aTimeoutOnTheWayMayBeFollowedByTheRealFateButNotByASecondDeadLetter() {
         Mail mail = new Mail(
-                1, null, Mail.Route.REMOTE, List.of(QUEUE), true, Msmq.ACK_FULL_RECEIVE, Msmq.DEADLETTER, true, BODY);
+                1,
+                null,
+                Mail.Route.REMOTE,
+                List.of(QUEUE),
+                true,
+                Msmq.ACK_FULL_RECEIVE,
+                Msmq.DEADLETTER,
+                new Deadlines(0, 0),
+                BODY);
         history.begin(true).send(mail).confirm();
         hear(Item.Kind.ACKNOWLEDGMENT, 1, MessageClass.NACK_REACH_QUEUE_TIMEOUT);
         hear(Item.Kind.DEAD_LETTER, 1, MessageClass.NACK_REACH_QUEUE_TIMEOUT);

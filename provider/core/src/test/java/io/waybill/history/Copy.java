@@ -4,7 +4,6 @@ import io.waybill.MessageClass;
 import io.waybill.QueueKind;
 import io.waybill.QueueSettings;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,10 +40,10 @@ final class Copy {
         return last(seen.getOrDefault(Item.message(mail.id(), queue), List.of()));
     }
 
-    /** A client that is cut off can be handed an old delivery late, so the count says which is last. */
+    /** Returns the delivery that was made last. A client that is cut off can be handed an older one after it. */
     static @Nullable Sighting last(List<Sighting> sightings) {
         return sightings.stream()
-                .max(Comparator.comparingInt(sighting -> sighting.deliveryCount))
+                .reduce((last, next) -> next.mayBeOlderThan(last) ? last : next)
                 .orElse(null);
     }
 
@@ -148,10 +147,10 @@ final class Copy {
     }
 
     private void addFailuresInTheQueue(List<Fate> fates) {
-        if (mail.timed()) {
+        if (mail.deadlines().expiresAtMs() != Deadlines.NEVER) {
             fates.add(Fate.decided(true, MessageClass.NACK_RECEIVE_TIMEOUT));
         }
-        if (settings.maxDeliveries() != 0) {
+        if (settings.maxDeliveries() != 0 && mostDeliveries() >= settings.maxDeliveries()) {
             fates.add(Fate.decided(true, MessageClass.NACK_RECEIVE_REJECTED));
         }
         for (History.Sweep sweep : sweeps()) {
@@ -162,6 +161,24 @@ final class Copy {
         if (mayHaveVanished()) {
             fates.add(Fate.decided(true, MessageClass.NORMAL));
         }
+    }
+
+    /**
+     * Returns how often it can have been delivered before its rejection was heard of. The last count that was seen
+     * covers all before it. After that, each consumer may have ended with one delivery that no application saw.
+     */
+    private long mostDeliveries() {
+        Sighting last = lastDelivery();
+        long from = last == null ? unit.span.from : Math.max(unit.span.from, last.reader.span.from);
+        long to = seen.entrySet().stream()
+                .filter(news -> news.getKey().messageClass() == MessageClass.NACK_RECEIVE_REJECTED)
+                .mapToLong(news -> news.getValue().get(0).tick)
+                .min()
+                .orElse(Long.MAX_VALUE);
+        long unseen = history.readers.stream()
+                .filter(reader -> reader.queue.equals(queue) && reader.span.to > from && reader.span.from < to)
+                .count();
+        return (last == null ? 0 : last.deliveryCount) + unseen;
     }
 
     /** Returns whether it was in its queue before a purge or deletion that had returned before {@code reader} began. */

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /**
  * What the applications of one run did and saw. Safe for several threads.
@@ -38,6 +39,22 @@ public final class History {
 
     private final Map<String, QueueSettings> settings = new HashMap<>();
     private final AtomicLong clock = new AtomicLong();
+    private final LongSupplier elapsedMs;
+
+    /** For queue managers whose clocks run true. */
+    public History() {
+        this(() -> System.nanoTime() / 1_000_000);
+    }
+
+    /** {@code elapsedMs} never goes back, and gains whenever the clock of any queue manager does, jumps included. */
+    public History(LongSupplier elapsedMs) {
+        this.elapsedMs = elapsedMs;
+    }
+
+    /** Read it before a send, to work out the message's {@link Deadlines}. */
+    public long elapsedMs() {
+        return elapsedMs.getAsLong();
+    }
 
     /** Gives the settings of a queue that does not have the defaults. */
     public synchronized void declare(String queue, QueueSettings queueSettings) {
@@ -86,8 +103,10 @@ public final class History {
         }
     }
 
-    synchronized void add(Sighting sighting) {
+    synchronized Sighting saw(Reader reader, Item item, int deliveryCount, int checksum) {
+        Sighting sighting = new Sighting(reader, item, deliveryCount, checksum, clock.incrementAndGet(), elapsedMs());
         sightings.add(sighting);
+        return sighting;
     }
 
     QueueSettings settingsOf(String queue) {

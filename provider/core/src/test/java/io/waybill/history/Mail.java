@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param lane names the producer, priority, delivery mode and group within which order holds; null if none does
  * @param queues the queues or subscriptions that each get a copy
  * @param journal the {@code JMS_MSMQ_Journal} flags, or {@link #UNSET}
- * @param timed whether it has a time to live or to reach its queue
  * @param checksum of the body
  */
 public record Mail(
@@ -22,7 +21,7 @@ public record Mail(
         boolean persistent,
         int acknowledge,
         int journal,
-        boolean timed,
+        Deadlines deadlines,
         int checksum) {
     public static final int UNSET = -1;
 
@@ -36,12 +35,17 @@ public record Mail(
 
     /** Returns a persistent message for one queue that asks for nothing. */
     public static Mail plain(int id, String lane, String queue, int checksum) {
-        return new Mail(id, lane, Route.LOCAL, List.of(queue), true, Msmq.ACK_NONE, UNSET, false, checksum);
+        return new Mail(id, lane, Route.LOCAL, List.of(queue), true, Msmq.ACK_NONE, UNSET, Deadlines.NONE, checksum);
     }
 
     /** Returns a copy with these {@code JMS_MSMQ_Acknowledge} and {@code JMS_MSMQ_Journal} flags. */
     public Mail asking(int acknowledgeFlags, int journalFlags) {
-        return new Mail(id, lane, route, queues, persistent, acknowledgeFlags, journalFlags, timed, checksum);
+        return new Mail(id, lane, route, queues, persistent, acknowledgeFlags, journalFlags, deadlines, checksum);
+    }
+
+    /** Returns whether it has a time to live or to reach its queue. */
+    boolean timed() {
+        return !deadlines.equals(Deadlines.NONE);
     }
 
     boolean hasJournalFlag(int flag) {

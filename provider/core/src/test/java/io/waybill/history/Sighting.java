@@ -8,15 +8,27 @@ public final class Sighting {
     final Item item;
     final int deliveryCount;
     final int checksum;
+    final long tick;
+    final long elapsedMs;
 
     volatile @Nullable Unit unit;
     volatile boolean rejected;
 
-    Sighting(Reader reader, Item item, int deliveryCount, int checksum) {
+    Sighting(Reader reader, Item item, int deliveryCount, int checksum, long tick, long elapsedMs) {
         this.reader = reader;
         this.item = item;
         this.deliveryCount = deliveryCount;
         this.checksum = checksum;
+        this.tick = tick;
+        this.elapsedMs = elapsedMs;
+    }
+
+    /** Returns whether it may have been sent before {@code seenFirst}, to another consumer that was then cut off. */
+    boolean mayBeOlderThan(Sighting seenFirst) {
+        return deliveryCount < seenFirst.deliveryCount
+                && !reader.equals(seenFirst.reader)
+                && !reader.closedInOrder
+                && reader.span.from < seenFirst.tick;
     }
 
     Unit.Outcome outcome() {

@@ -13,6 +13,8 @@ public record Violation(Rule rule, String detail) {
         /** Any repeat is flagged, with a higher delivery count. */
         UNFLAGGED,
         WRONG_BYTES,
+        /** No timeout is reported before its time. */
+        EARLY,
         /** Transactions are whole. */
         TORN,
         /** Order holds for each producer and priority. */

@@ -64,6 +64,7 @@ final class Machine {
         world.tally.count("clock jumps");
         world.trace(this, "jumps its clock by", byMs);
         clockErrorMs += byMs;
+        world.jumpedMs += Math.max(0, byMs);
         if (isServing()) {
             life.runTimers();
         }

@@ -2,6 +2,7 @@ package io.waybill.simulation;
 
 import io.waybill.MessageClass;
 import io.waybill.Msmq;
+import io.waybill.history.Deadlines;
 import io.waybill.history.Item;
 import io.waybill.history.Mail;
 import io.waybill.message.Address;
@@ -12,6 +13,7 @@ import io.waybill.message.Head;
 import io.waybill.message.Headers;
 import io.waybill.message.Requests;
 import io.waybill.message.Stamp;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +57,36 @@ final class Post {
             case REMOTE -> Address.queue(new Place(to, queues.get(0)).toString());
         };
         Headers headers = headers(address, requests(transactional));
+        return draft(to, route, queues, headers, body(), producer, transactional);
+    }
+
+    /** Returns a persistent message with no timers, which a sound queue manager has no reason to refuse or drop. */
+    Draft plain(Machine from, Machine to, String producer, boolean transactional) {
+        boolean local = to.equals(from);
+        Address address = Address.queue(local ? Place.PLAIN : new Place(to, Place.PLAIN).toString());
+        Map<String, Object> properties = Map.of(Msmq.APP_SPECIFIC, ++lastId);
+        Headers headers = new Headers(
+                dice.uuid(), BodyType.BYTES, true, 4, 0, 0, 0, address, null, null, null, Requests.NONE, properties);
+        return draft(
+                to,
+                local ? Mail.Route.LOCAL : Mail.Route.REMOTE,
+                List.of(Place.PLAIN),
+                headers,
+                Arrays.copyOf(NOISE, 100),
+                producer,
+                transactional);
+    }
+
+    private Draft draft(
+            Machine to,
+            Mail.Route route,
+            List<String> queues,
+            Headers headers,
+            byte[] body,
+            String producer,
+            boolean transactional) {
         Requests requests = headers.requests();
         Head head = Head.encode(headers);
-        byte[] body = body();
         boolean durable = head.isDurable(transactional) || (transactional && route == Mail.Route.REMOTE);
         String lane = producer + " " + headers.priority() + " " + durable + " " + head.groupId();
         Mail mail = new Mail(
@@ -68,9 +97,17 @@ final class Post {
                 headers.persistent(),
                 requests.acknowledge(),
                 requests.journal(),
-                headers.timeToLiveMs() != 0 || requests.timeToReachQueueMs() != Requests.UNSET,
+                deadlines(headers),
                 checksum(body));
-        return new Draft(mail, address, head, body);
+        return new Draft(mail, headers.destination(), head, body);
+    }
+
+    private Deadlines deadlines(Headers headers) {
+        long nowMs = world.history.elapsedMs();
+        long toReachMs = headers.requests().timeToReachQueueMs();
+        return new Deadlines(
+                headers.timeToLiveMs() == 0 ? Deadlines.NEVER : nowMs + headers.timeToLiveMs(),
+                toReachMs == Requests.UNSET ? Deadlines.NEVER : nowMs + toReachMs);
     }
 
     private Headers headers(Address address, Requests requests) {

@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
 final class Simulation {
     private static final long HOUR_US = 3_600 * Timeline.SECOND;
 
+    /** Time for a store to notice that its disk has room again, or to be restarted. */
+    private static final long DISK_NOTICED_US = 10 * Timeline.SECOND;
+
     private final World world;
     private final Post post;
     private final List<Machine> machines;
@@ -119,6 +122,30 @@ final class Simulation {
                 .map(machine -> new Drain(world, post, machine))
                 .toList();
         drains.forEach(Drain::start);
+        awaitEmpty(drains);
+        sendAgain();
+        awaitEmpty(drains);
+        drains.forEach(Drain::leave);
+        operators.forEach(Operator::leave);
+    }
+
+    /** With empty queues and room on the disks, nothing excuses a refusal. */
+    private void sendAgain() {
+        machines.forEach(machine -> pass(machine.misfortune.fullForUs()));
+        pass(DISK_NOTICED_US);
+        for (Machine from : machines) {
+            for (Machine to : machines) {
+                Latecomer latecomer = new Latecomer(world, post, from, to);
+                latecomer.start();
+                expect("Sending again", latecomer::isFinished);
+                if (!isOver() && latecomer.complaint() != null) {
+                    world.fail("Sending does not resume: " + latecomer.complaint(), null);
+                }
+            }
+        }
+    }
+
+    private void awaitEmpty(List<Drain> drains) {
         // Twice, since a message may pass between two machines as they are counted.
         int emptyInARow = 0;
         for (long waitUs = Timeline.SECOND; !isOver() && emptyInARow < 2; waitUs *= 2) {
@@ -131,8 +158,6 @@ final class Simulation {
                 world.fail("The queues do not drain: " + drains, null);
             }
         }
-        drains.forEach(Drain::leave);
-        operators.forEach(Operator::leave);
     }
 
     private void checkBaseline() {

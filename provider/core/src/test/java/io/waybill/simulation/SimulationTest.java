@@ -38,6 +38,7 @@ class SimulationTest {
             "lost links",
             "runs of 3 queue managers",
             "two-phase commits",
+            "commits after the faults",
             "deliveries of ACKNOWLEDGMENT ACK_RECEIVE",
             "deliveries of DEAD_LETTER NACK_RECEIVE_TIMEOUT",
             "deliveries of DEAD_LETTER NACK_Q_PURGED",

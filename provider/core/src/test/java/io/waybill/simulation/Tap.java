@@ -54,7 +54,7 @@ final class Tap {
 
     /** Notes that the client has lost {@code connection}, which the queue manager may learn later. */
     void lose(Connection connection) {
-        connection.whenDetached(reader::close);
+        connection.whenDetached(reader::lose);
     }
 
     void hear(Event event) {

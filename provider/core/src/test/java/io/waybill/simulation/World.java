@@ -9,7 +9,7 @@ final class World {
     private static final boolean TRACING = Boolean.getBoolean("simulation.trace");
 
     final Timeline time = new Timeline();
-    final History history = new History();
+    final History history = new History(this::elapsedMs);
     final Dice dice;
     final Sabotage sabotage;
     final Tally tally;
@@ -30,6 +30,9 @@ final class World {
     /** Whether faults and new work have ended. */
     boolean calm;
 
+    /** The sum of all forward jumps of all clocks. */
+    long jumpedMs;
+
     private long fingerprint;
 
     World(long seed, Sabotage sabotage, Tally tally) {
@@ -39,6 +42,10 @@ final class World {
         thinkingUs = dice.pick(List.of(3_000, 30_000, 300_000));
         latencyUs = thinkingUs / dice.pick(List.of(3, 10, 100));
         bodyBytes = dice.oneIn(12) ? 200_000 : dice.pick(List.of(100, 2_000, 20_000));
+    }
+
+    private long elapsedMs() {
+        return time.nowUs() / Timeline.MS + jumpedMs;
     }
 
     long latency() {
