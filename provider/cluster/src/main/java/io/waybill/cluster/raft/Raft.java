@@ -97,8 +97,8 @@ public final class Raft implements Closeable {
         this.place = place;
         card = directory.card();
         group = RaftGroupId.valueOf(card.group());
-        if (card.standing() == Card.Standing.MEMBER && !Files.isDirectory(StoredLog.folder(directory))) {
-            throw directory.damaged("its log is missing");
+        if (card.standing() == Card.Standing.MEMBER || Files.isDirectory(StoredLog.folder(directory))) {
+            StoredLog.checkEnd(directory);
         }
         boolean founding = card.standing() == Card.Standing.FOUNDING;
         Voter self =

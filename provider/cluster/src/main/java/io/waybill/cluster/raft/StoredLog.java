@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.server.RaftServerConfigKeys.Log.CorruptionPolicy;
@@ -40,6 +41,25 @@ public final class StoredLog implements NodeData.Entries {
         }
     }
 
+    /** Refuses a log whose last files are damaged, before Ratis would cut it short there. */
+    static void checkEnd(NodeDirectory directory) throws IOException {
+        Deque<LogSegmentPath> all = new StoredLog(directory).segments;
+        // The newest file may have been begun, and no more.
+        for (int count = 0; count < 2 && !all.isEmpty(); count++) {
+            LogEnd.check(all.removeLast(), directory);
+        }
+    }
+
+    static void read(LogSegmentPath segment, Consumer<LogEntryProto> reader) throws IOException {
+        LogSegment.readSegmentFile(
+                segment.getPath().toFile(),
+                segment.getStartEnd(),
+                Tuning.LONGEST_ENTRY,
+                CorruptionPolicy.WARN_AND_RETURN,
+                null,
+                reader);
+    }
+
     static Path folder(NodeDirectory directory) {
         return directory.log().resolve(directory.card().group().toString()).resolve("current");
     }
@@ -63,15 +83,8 @@ public final class StoredLog implements NodeData.Entries {
     @Override
     public @Nullable Entry at(long index) throws IOException {
         while (loaded.ceilingKey(index) == null && !segments.isEmpty()) {
-            LogSegmentPath next = segments.remove();
             loaded.clear();
-            LogSegment.readSegmentFile(
-                    next.getPath().toFile(),
-                    next.getStartEnd(),
-                    Tuning.LONGEST_ENTRY,
-                    CorruptionPolicy.WARN_AND_RETURN,
-                    null,
-                    entry -> loaded.put(entry.getIndex(), entry));
+            read(segments.remove(), entry -> loaded.put(entry.getIndex(), entry));
         }
         if (!loaded.containsKey(index) && loaded.ceilingKey(index) != null) {
             throw directory.damaged("its log lacks entry " + index);
