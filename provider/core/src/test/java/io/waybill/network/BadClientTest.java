@@ -12,6 +12,7 @@ import io.waybill.message.Head;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameReader;
 import io.waybill.network.wire.Samples;
+import io.waybill.protocol.Event;
 import io.waybill.protocol.LinkFrame;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
@@ -142,7 +143,12 @@ class BadClientTest {
                     wire.write(new Frame.Call(1, 0, 0, request));
                 }
                 wire.write(new Frame.Call(1, 0, 7, new Request.Sync()));
-                assertThat(wire.next()).isEqualTo(new Frame.Answer(7, Reply.DONE));
+                Frame next = wire.next();
+                // The requests may open a consumer, and then delete its queue.
+                while (next instanceof Frame.Notice notice && notice.event() instanceof Event.ConsumerEnded) {
+                    next = wire.next();
+                }
+                assertThat(next).isEqualTo(new Frame.Answer(7, Reply.DONE));
             }
         }
     }
