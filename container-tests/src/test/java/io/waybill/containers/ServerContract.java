@@ -275,7 +275,9 @@ abstract class ServerContract {
     void killAt(Class<? extends Request> kind, boolean delivered, Trigger trigger) throws Exception {
         CountDownLatch killed = new CountDownLatch(1);
         waybill.proxy.loseRequest(request -> {
-            if (killed.getCount() == 0 || !kind.isInstance(request)) {
+            // A connection that returns late from an earlier test's outage repeats its one-phase commit.
+            boolean onePhase = request instanceof Request.XaCommit commit && commit.onePhase();
+            if (killed.getCount() == 0 || !kind.isInstance(request) || onePhase) {
                 return false;
             }
             server.kill();
@@ -287,7 +289,9 @@ abstract class ServerContract {
         } catch (IOException cutOff) {
             // The server died before it could answer.
         }
-        killed.await();
+        assertThat(killed.await(1, TimeUnit.MINUTES))
+                .as("the server was killed")
+                .isTrue();
         boolean committed = delivered && kind == Request.XaCommit.class;
         await().until(() -> (waybill.inDoubt().length == 0) == committed);
     }
