@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -273,27 +274,33 @@ abstract class ServerContract {
 
     /** Kills the server as it sends that request. Waybill is left with a prepared branch, unless it gets a commit. */
     void killAt(Class<? extends Request> kind, boolean delivered, Trigger trigger) throws Exception {
-        CountDownLatch killed = new CountDownLatch(1);
+        boolean committed = delivered && kind == Request.XaCommit.class;
+        CompletableFuture<Void> seen = new CompletableFuture<>();
         waybill.proxy.loseRequest(request -> {
             // A connection that returns late from an earlier test's outage repeats its one-phase commit.
             boolean onePhase = request instanceof Request.XaCommit commit && commit.onePhase();
-            if (killed.getCount() == 0 || !kind.isInstance(request) || onePhase) {
+            if (seen.isDone() || !kind.isInstance(request) || onePhase) {
                 return false;
             }
-            server.kill();
-            killed.countDown();
+            if (delivered) {
+                // A kill now could cut the connection before the request had passed.
+                waybill.proxy.muteServer();
+            } else {
+                server.kill();
+            }
+            seen.complete(null);
             return !delivered;
+        });
+        CompletableFuture<Void> killed = seen.thenRunAsync(() -> {
+            await().until(() -> (waybill.inDoubt().length == 0) == committed);
+            server.kill();
         });
         try {
             trigger.pull();
         } catch (IOException cutOff) {
             // The server died before it could answer.
         }
-        assertThat(killed.await(1, TimeUnit.MINUTES))
-                .as("the server was killed")
-                .isTrue();
-        boolean committed = delivered && kind == Request.XaCommit.class;
-        await().until(() -> (waybill.inDoubt().length == 0) == committed);
+        killed.get(1, TimeUnit.MINUTES);
     }
 
     void restartAndAwaitRecovery() throws Exception {
