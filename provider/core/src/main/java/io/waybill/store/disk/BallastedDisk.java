@@ -71,6 +71,11 @@ public final class BallastedDisk implements Disk {
     }
 
     @Override
+    public DiskFile openLog(String name) throws IOException {
+        return new RoomyFile(withRoom(0, () -> disk.openLog(name)));
+    }
+
+    @Override
     public void lock() throws IOException {
         disk.lock();
         if (disk.list().contains(BALLAST)) {

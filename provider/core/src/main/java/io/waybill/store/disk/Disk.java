@@ -22,6 +22,11 @@ public interface Disk {
     /** Opens a file for reading and writing, and creates it if it is missing. */
     DiskFile open(String name) throws IOException;
 
+    /** Opens a file that will be written from front to back, and synced often. A write may erase what follows it. */
+    default DiskFile openLog(String name) throws IOException {
+        return open(name);
+    }
+
     /** Renames a file atomically, replacing any that has the new name. */
     void rename(String from, String to) throws IOException;
 

@@ -3,6 +3,7 @@ package io.waybill.store.disk;
 import io.waybill.error.Text;
 import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -14,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A directory of the operating system. */
@@ -22,6 +25,7 @@ public final class LocalDisk implements Disk {
     private static final boolean SYNCS_DIRECTORIES = File.separatorChar == '/';
 
     private final Path directory;
+    private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
     private @Nullable DirectoryLock lock;
 
     public LocalDisk(Path directory) {
@@ -82,6 +86,16 @@ public final class LocalDisk implements Disk {
     @Override
     public DiskFile open(String name) throws IOException {
         return new LocalFile(directory.resolve(name));
+    }
+
+    @Override
+    public DiskFile openLog(String name) throws IOException {
+        DiskFile file = open(name);
+        try {
+            return new DirectFile(directory.resolve(name), file, spareBuffers);
+        } catch (IOException | UnsupportedOperationException | LinkageError lacksDirectWrites) {
+            return file;
+        }
     }
 
     @Override

@@ -19,7 +19,7 @@ final class SegmentSupply {
     private static final String UNFINISHED = "waybill-next.tmp";
     private static final int KEPT_FOR_REUSE = 3;
     private static final int SHARE_OF_ROOM = 8;
-    private static final int FILL_BYTES = 64 << 10;
+    private static final int FILL_BYTES = 256 << 10;
 
     /** A commit's sync queues behind whatever else the device was given, so zeros go to it in small doses. */
     private static final int SYNC_EVERY_BYTES = 1 << 20;
@@ -50,7 +50,7 @@ final class SegmentSupply {
         Long old = bytes == LARGEST_BYTES ? takeReusable() : null;
         String name = old == null ? UNFINISHED : Segment.name(old);
         Segment segment;
-        try (DiskFile file = disk.open(name)) {
+        try (DiskFile file = open(name, bytes)) {
             if (old == null) {
                 fill(file, bytes);
             }
@@ -63,7 +63,12 @@ final class SegmentSupply {
         }
         disk.rename(name, segment.name());
         disk.syncDirectory();
-        return new SegmentWriter(segment, disk.open(segment.name()), Segment.FIRST_FRAME);
+        return new SegmentWriter(segment, open(segment.name(), bytes), Segment.FIRST_FRAME);
+    }
+
+    /** A store that never outgrows the smallest segment is spared what it takes to set up the quicker writes. */
+    private DiskFile open(String name, int bytes) throws IOException {
+        return bytes > SMALLEST_BYTES ? disk.openLog(name) : disk.open(name);
     }
 
     private static void fill(DiskFile file, int bytes) throws IOException {
