@@ -114,7 +114,11 @@ final class H2File implements Closeable {
 
     /** Writes and syncs all changes. */
     void commit() {
-        Objects.requireNonNull(store).commit();
+        MVStore open = Objects.requireNonNull(store);
+        if (chunks != null) {
+            chunks.expectChunk(open.getUnsavedMemory());
+        }
+        open.commit();
     }
 
     /** Returns whether compaction would give back enough to be worth the work. */

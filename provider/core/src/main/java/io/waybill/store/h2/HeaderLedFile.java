@@ -5,6 +5,7 @@ import java.util.Map;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.SFChunk;
 import org.h2.mvstore.SingleFileStore;
+import org.h2.mvstore.WriteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 class HeaderLedFile extends SingleFileStore {
     static final int HEADER_BYTES = 2 * OrderedChannel.BLOCK_BYTES;
 
+    /** H2 reuses its own buffers up to about this size. */
+    private static final int SMALL_CHUNK_BYTES = 1 << 20;
+
+    private @Nullable WriteBuffer largeChunks;
+    private int smallInARow;
     private boolean hidingChunks;
     private long lastRead;
     private long lostCommit;
@@ -36,6 +42,28 @@ class HeaderLedFile extends SingleFileStore {
     public ByteBuffer readFully(@Nullable SFChunk chunk, long position, int length) {
         lastRead = position;
         return super.readFully(chunk, position, length);
+    }
+
+    /** Says how large the next chunk may be. H2 would grow a new buffer for each large one, in many steps. */
+    void expectChunk(int bytes) {
+        smallInARow = bytes <= SMALL_CHUNK_BYTES ? smallInARow + 1 : 0;
+        if (smallInARow > H2File.VERSIONS_KEPT) {
+            largeChunks = null;
+        } else if (smallInARow == 0 && (largeChunks == null || largeChunks.capacity() < bytes)) {
+            largeChunks = new WriteBuffer(bytes + bytes / 8);
+        }
+    }
+
+    @Override
+    public WriteBuffer getWriteBuffer() {
+        return largeChunks == null ? super.getWriteBuffer() : largeChunks.clear();
+    }
+
+    @Override
+    public void releaseWriteBuffer(WriteBuffer used) {
+        if (largeChunks == null) {
+            super.releaseWriteBuffer(used);
+        }
     }
 
     /** Makes H2 write the header after the chunk that it is writing. It does so to take this mark out. */
