@@ -34,6 +34,9 @@ final class Entry implements Comparable<Entry> {
     @Nullable
     Receiver holder;
 
+    @Nullable
+    Entry nextInTable;
+
     long tag;
     long deliveredAtUptimeMs;
 

@@ -131,7 +131,7 @@ final class FinalWords {
                         }
                         if (page.resumeKey() == Page.END) {
                             // A dead letter that is not durable may be in memory alone.
-                            List.copyOf(queue.window.entries()).stream()
+                            queue.window.entries().stream()
                                     .filter(entry -> !entry.inStore)
                                     .forEach(entry -> settle(word, entry));
                         }

@@ -18,7 +18,7 @@ final class HeaderIndex {
     final Lookup.Field field;
     private final TreeMap<Place, Entry> entries = new TreeMap<>();
 
-    HeaderIndex(Lookup.Field field, Collection<Entry> ready) {
+    HeaderIndex(Lookup.Field field, Iterable<Entry> ready) {
         this.field = field;
         for (Entry entry : ready) {
             add(entry);

@@ -147,7 +147,7 @@ final class MessageQueue {
 
     /** Returns whether any of its rows is in the store alone, delayed ones included. */
     boolean hasColdRows() {
-        return messages > window.entries().size();
+        return messages > window.size();
     }
 
     QueueInfo info() {

@@ -10,7 +10,6 @@ import io.waybill.store.Page;
 import io.waybill.store.Recovered;
 import io.waybill.store.Row;
 import io.waybill.store.Scan;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -77,7 +76,7 @@ final class Sweeps {
     CompletableFuture<Reply> sweep(MessageQueue queue) {
         queue.sweeps++;
         catalogue.save(queue);
-        List<Entry> resident = new ArrayList<>(queue.window.entries());
+        List<Entry> resident = queue.window.entries();
         Collections.sort(resident);
         for (Entry entry : resident) {
             if (entry.state != Entry.State.HELD) {

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +23,7 @@ final class View {
     private static final int LANES = Row.DELAYED_LANE;
 
     final @Nullable Selector selector;
-    final TreeSet<Entry> ready = new TreeSet<>();
+    final ReadyEntries ready = new ReadyEntries();
     final List<Receiver> receivers = new ArrayList<>(1);
     final ArrayDeque<Receiver> hungry = new ArrayDeque<>(1);
     boolean loading;
@@ -82,19 +81,13 @@ final class View {
     /** Returns the next entry in order, or null if there is none or a cold row may come before it. */
     @Nullable
     Entry first() {
-        return ready.isEmpty() || ready.first().key >= firstCold ? null : ready.first();
+        Entry first = ready.first();
+        return first == null || first.key >= firstCold ? null : first;
     }
 
     @Nullable
     Entry firstRetry() {
-        if (retries > 0) {
-            for (Entry entry : ready) {
-                if (entry.isRetry()) {
-                    return entry;
-                }
-            }
-        }
-        return null;
+        return retries > 0 ? ready.first(Entry::isRetry) : null;
     }
 
     boolean hasCold() {

@@ -5,10 +5,7 @@ import io.waybill.selector.Selector;
 import io.waybill.store.Deliveries;
 import io.waybill.store.Row;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The part of one queue that is in memory, and the views of it. */
@@ -17,12 +14,12 @@ final class Window {
     final View whole = new View(null);
 
     final List<View> views = new ArrayList<>(List.of(whole));
-    private final Map<Long, Entry> entries = new HashMap<>();
+    private final EntryTable entries = new EntryTable();
     /** Each is built when a selector first needs it. */
     private final List<HeaderIndex> indexes = new ArrayList<>();
 
     boolean holds(long key) {
-        return entries.containsKey(key);
+        return entries.get(key) != null;
     }
 
     @Nullable
@@ -31,15 +28,20 @@ final class Window {
     }
 
     void put(Entry entry) {
-        entries.put(entry.key, entry);
+        entries.put(entry);
     }
 
     void drop(Entry entry) {
         entries.remove(entry.key);
     }
 
-    Collection<Entry> entries() {
-        return entries.values();
+    int size() {
+        return entries.size();
+    }
+
+    /** Returns a copy, in no particular order. */
+    List<Entry> entries() {
+        return entries.all();
     }
 
     void show(Entry entry) {
@@ -86,7 +88,7 @@ final class Window {
         return view;
     }
 
-    private Collection<Entry> candidates(@Nullable Lookup lookup) {
+    private Iterable<Entry> candidates(@Nullable Lookup lookup) {
         if (lookup == null) {
             return whole.ready;
         }
