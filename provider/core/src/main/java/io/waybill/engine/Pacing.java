@@ -7,10 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a streaming sender back for a moment while its consumers are catching up, which is cheaper than spilling its
- * messages to the store and reading them again. The moment is short, so a slow consumer never stops a sender.
+ * messages to the store and reading them again. The moment is short unless they are gaining fast, so a slow consumer never stops a sender.
  */
 final class Pacing {
     private static final long LONGEST_PAUSE_MS = 20;
+
+    private static final int MOST_PAUSES = 10;
+    private static final int BRISK_MESSAGES = 64;
 
     private final Budget budget;
     private final Timers uptime;
@@ -33,13 +36,24 @@ final class Pacing {
             if (isBehind(queue, 3)) {
                 CompletableFuture<Reply> resumed = new CompletableFuture<>();
                 queue.attention.pacedSenders.add(resumed);
-                Timers.Timer timer = uptime.timer(() -> resume(queue));
-                timer.armIn(LONGEST_PAUSE_MS);
-                var unused = resumed.thenRun(timer::cancel);
+                endLater(resumed, queue, MOST_PAUSES);
                 return resumed;
             }
         }
         return null;
+    }
+
+    private void endLater(CompletableFuture<Reply> resumed, MessageQueue queue, int pauses) {
+        long consumedBefore = queue.traffic.consumed;
+        Timers.Timer timer = uptime.timer(() -> {
+            if (pauses > 1 && queue.traffic.consumed - consumedBefore >= BRISK_MESSAGES) {
+                endLater(resumed, queue, pauses - 1);
+            } else {
+                resume(queue);
+            }
+        });
+        timer.armIn(LONGEST_PAUSE_MS);
+        var unused = resumed.thenRun(timer::cancel);
     }
 
     void afterDispatch(MessageQueue queue) {
