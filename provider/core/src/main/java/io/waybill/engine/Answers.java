@@ -31,7 +31,7 @@ final class Answers {
             }
             return;
         }
-        boolean once = number != 0 && Ledger.covers(request);
+        boolean once = number != 0 && request.takesEffectOnce();
         Ledger ledger = once || (number != 0 && request instanceof Request.Send) ? ledgers.of(session) : null;
         if (ledger != null && ledger.hasDone(number)) {
             answerAgain(session, ledger, number, request, answer);

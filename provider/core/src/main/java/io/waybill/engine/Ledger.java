@@ -3,7 +3,6 @@ package io.waybill.engine;
 import io.waybill.codec.Decoder;
 import io.waybill.codec.Encoder;
 import io.waybill.protocol.Reply;
-import io.waybill.protocol.Request;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +23,6 @@ final class Ledger {
     /** The outcome of the last request, if it was more than "done". A restart forgets it. */
     @Nullable
     CompletableFuture<Reply> lastOutcome;
-
-    /** Returns whether a request must take effect at most once. */
-    static boolean covers(Request request) {
-        if (request instanceof Request.Send send) {
-            return send.unit() == Request.Unit.NONE;
-        }
-        return request instanceof Request.Acknowledge
-                || request instanceof Request.Commit
-                || request instanceof Request.Rollback
-                || request instanceof Request.XaPrepare
-                || request instanceof Request.XaCommit
-                || request instanceof Request.XaRollback
-                || request instanceof Request.Unsubscribe
-                || request instanceof Request.CreateQueue
-                || request instanceof Request.ConfigureQueue
-                || request instanceof Request.PurgeQueue
-                || request instanceof Request.DeleteQueue
-                || (request instanceof Request.Administer administer && administer.isChange());
-    }
 
     /** A refused request changed nothing that repeating it would double, so it is simply decided again. */
     boolean hasDone(long number) {

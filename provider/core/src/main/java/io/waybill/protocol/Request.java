@@ -15,6 +15,24 @@ import org.jspecify.annotations.Nullable;
  * session's unsettled work, and the mismatch is how a commit of the remainder is refused.
  */
 public sealed interface Request {
+    /** Returns whether the queue manager remembers this request, so that a repeat of it is not carried out again. */
+    default boolean takesEffectOnce() {
+        if (this instanceof Send send) {
+            return send.unit() == Unit.NONE;
+        }
+        return this instanceof Acknowledge
+                || this instanceof Commit
+                || this instanceof Rollback
+                || this instanceof XaPrepare
+                || this instanceof XaCommit
+                || this instanceof XaRollback
+                || this instanceof Unsubscribe
+                || this instanceof CreateQueue
+                || this instanceof ConfigureQueue
+                || this instanceof PurgeQueue
+                || this instanceof DeleteQueue
+                || (this instanceof Administer administer && administer.isChange());
+    }
     /** Claims a client id until the connection ends. */
     record ClaimClientId(String clientId) implements Request {}
 

@@ -112,18 +112,8 @@ final class Call {
                 || request instanceof Request.CloseConsumer;
     }
 
+    /** A second rollback finds nothing to undo. */
     private boolean mustNotActTwice() {
-        return request instanceof Request.Send
-                || request instanceof Request.Acknowledge
-                || request instanceof Request.Commit
-                || request instanceof Request.XaPrepare
-                || request instanceof Request.XaCommit
-                || request instanceof Request.XaRollback
-                || request instanceof Request.Unsubscribe
-                || request instanceof Request.CreateQueue
-                || request instanceof Request.ConfigureQueue
-                || request instanceof Request.PurgeQueue
-                || request instanceof Request.DeleteQueue
-                || (request instanceof Request.Administer administer && administer.isChange());
+        return request.takesEffectOnce() && !(request instanceof Request.Rollback);
     }
 }
