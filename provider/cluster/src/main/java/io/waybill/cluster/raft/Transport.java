@@ -36,7 +36,9 @@ import org.apache.ratis.server.ServerFactory;
 import org.apache.ratis.server.leader.FollowerInfo;
 import org.apache.ratis.server.leader.LeaderState;
 import org.apache.ratis.server.leader.LogAppender;
+import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 
 /**
  * Carries Ratis's calls over a {@link NodePort}. A call names the voter that it is for, and no other answers it. Ratis's
@@ -141,7 +143,7 @@ public final class Transport implements RaftServerRpc {
         }
         synchronized (writing) {
             if (call == NodePort.Call.APPEND) {
-                AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(bytes);
+                AppendEntriesRequestProto request = AppendEntriesRequestProto.parseFrom(sharing(bytes));
                 return addressed(server, request.getServerRequest())
                         .appendEntries(request)
                         .toByteArray();
@@ -154,6 +156,13 @@ public final class Transport implements RaftServerRpc {
             }
             return addressee.installSnapshot(request).toByteArray();
         }
+    }
+
+    /** Lets the entries keep the frame's bytes, which nothing else uses, in place of copies. */
+    private static CodedInputStream sharing(ByteBuffer frame) {
+        CodedInputStream in = UnsafeByteOperations.unsafeWrap(frame).newCodedInput();
+        in.enableAliasing(true);
+        return in;
     }
 
     private static RaftServer addressed(RaftServer server, RaftRpcRequestProto request) throws IOException {
@@ -218,7 +227,7 @@ public final class Transport implements RaftServerRpc {
     private void restIfOutvoted(RaftPeerId id, long index) throws InterruptedIOException {
         LogAppender sender = senders.get(id);
         try {
-            if (sender != null && sender.getRaftLog().getLastCommittedIndex() >= index) {
+            if (sender != null && isOutvoted(id, index)) {
                 needed.drainPermits();
                 var unused = needed.tryAcquire(OUTVOTED_REST_MS, TimeUnit.MILLISECONDS);
             }
@@ -226,6 +235,14 @@ public final class Transport implements RaftServerRpc {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("Interrupted");
         }
+    }
+
+    private boolean isOutvoted(RaftPeerId id, long index) {
+        int ahead = 0;
+        for (RaftPeerId other : senders.keySet()) {
+            ahead += !other.equals(id) && contact(other).index() >= index ? 1 : 0;
+        }
+        return ahead >= (senders.size() + 1) / 2;
     }
 
     @Override
