@@ -72,6 +72,7 @@ record Cell(Row row, Transport transport, Provider provider) {
             case SPRING_JTA -> Need.CONSUMER_FOR_EACH_MESSAGE;
             case CONNECT -> Need.USERS;
             case TLS -> Need.TLS;
+            case CROWD -> Need.SOCKET_FOR_EACH_CONNECTION;
             default -> Need.NOTHING;
         };
     }

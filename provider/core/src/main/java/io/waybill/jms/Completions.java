@@ -40,7 +40,9 @@ final class Completions {
     /** Adds a send that has just been made. The caller holds the line's lock. */
     void add(Message message, CompletionListener listener, CompletableFuture<Reply> answer, long bytes) {
         pending.add(new Pending(message, listener, answer));
-        unanswered++;
+        if (unanswered++ == 0) {
+            line.link.countSleepers(1);
+        }
         unansweredBytes += bytes;
         var unused = answer.whenComplete((reply, failure) -> answered(bytes));
     }
@@ -49,7 +51,9 @@ final class Completions {
         line.lock();
         try {
             boolean wasFull = unanswered >= MOST_UNANSWERED || unansweredBytes >= MOST_UNANSWERED_BYTES;
-            unanswered--;
+            if (--unanswered == 0) {
+                line.link.countSleepers(-1);
+            }
             unansweredBytes -= bytes;
             if (wasFull || unanswered == 0) {
                 line.signal();
@@ -65,7 +69,7 @@ final class Completions {
 
     private void callListeners() {
         while (line.holding(this::collectDue)) {
-            due.forEach(Completions::call);
+            due.forEach(this::call);
         }
     }
 
@@ -82,10 +86,10 @@ final class Completions {
         return calling;
     }
 
-    private static void call(Pending send) {
+    private void call(Pending send) {
         try {
             try {
-                Link.await(send.answer);
+                line.link.await(send.answer);
             } catch (JMSException refused) {
                 send.listener.onException(send.message, refused);
                 return;

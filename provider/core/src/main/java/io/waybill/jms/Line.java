@@ -5,12 +5,15 @@ import io.waybill.error.Refusal;
 import io.waybill.jms.errors.JmsErrors;
 import io.waybill.message.Body;
 import io.waybill.message.Envelope;
+import io.waybill.protocol.Channel;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Wakeups;
 import jakarta.jms.JMSException;
+import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -21,7 +24,14 @@ final class Line {
     final Link link;
     final int id;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
+
+    /** The threads that sleep until a change. The first {@code due} of them are woken when the lock is released. */
+    private final ArrayDeque<Thread> sleepers = new ArrayDeque<>(2);
+
+    private int due;
+    private Channel.@Nullable Turn turn;
+    private @Nullable Thread reader;
+    private volatile boolean changedDuringTurn;
     private volatile Runnable onChange = () -> {};
     private volatile Runnable onRestored = () -> {};
 
@@ -36,7 +46,17 @@ final class Line {
     }
 
     void unlock() {
+        Thread sleeper = null;
+        for (; due > 0 && lock.getHoldCount() == 1; due--) {
+            if (sleeper != null) {
+                Wakeups.wake(sleeper);
+            }
+            sleeper = sleepers.remove();
+        }
         lock.unlock();
+        if (sleeper != null) {
+            Wakeups.wake(sleeper);
+        }
     }
 
     void locked(Runnable action) {
@@ -44,7 +64,7 @@ final class Line {
         try {
             action.run();
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
@@ -53,13 +73,19 @@ final class Line {
         try {
             return action.get();
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
     /** Wakes every waiter. The caller holds the lock. */
     void signal() {
-        changed.signalAll();
+        due = sleepers.size();
+        if (turn != null && !changedDuringTurn) {
+            changedDuringTurn = true;
+            if (!Thread.currentThread().equals(reader)) {
+                turn.wake();
+            }
+        }
         onChange.run();
     }
 
@@ -67,29 +93,77 @@ final class Line {
         locked(this::signal);
     }
 
-    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    /** Waits for a change, through interrupts. It may return without one. */
     void awaitChange() {
-        changed.awaitUninterruptibly();
+        boolean interrupted = Thread.interrupted();
+        pause(Long.MAX_VALUE);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 
-    /** Waits for a change, for at most {@code nanos} unless that is {@link Long#MAX_VALUE}. */
-    @SuppressWarnings("WaitNotInLoop") // Its callers loop.
+    /** Waits for a change, for at most {@code nanos} unless that is {@link Long#MAX_VALUE}. It may return without one. */
     void awaitChange(long nanos) throws InterruptedException {
-        if (nanos == Long.MAX_VALUE) {
-            changed.await();
-        } else {
-            changed.awaitNanos(nanos);
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
         }
+        pause(nanos);
+    }
+
+    private void pause(long nanos) {
+        if (!readUntilChange(nanos)) {
+            sleep(nanos);
+        }
+    }
+
+    private void sleep(long nanos) {
+        Thread self = Thread.currentThread();
+        int holds = lock.getHoldCount();
+        sleepers.add(self);
+        link.countSleepers(1);
+        for (int i = 0; i < holds; i++) {
+            unlock();
+        }
+        if (nanos == Long.MAX_VALUE) {
+            LockSupport.park(this);
+        } else {
+            LockSupport.parkNanos(this, nanos);
+        }
+        link.countSleepers(-1);
+        for (int i = 0; i < holds; i++) {
+            lock.lock();
+        }
+        sleepers.remove(self);
+    }
+
+    /** Waits by reading what the queue manager sends, and returns false if the channel does not allow that now. */
+    private boolean readUntilChange(long nanos) {
+        Channel.Turn taken = turn == null && lock.getHoldCount() == 1 ? link.takeTurn() : null;
+        if (taken == null) {
+            return false;
+        }
+        turn = taken;
+        reader = Thread.currentThread();
+        changedDuringTurn = false;
+        unlock();
+        try {
+            taken.readUntil(() -> changedDuringTurn, nanos);
+        } finally {
+            lock.lock();
+            turn = null;
+            reader = null;
+        }
+        return true;
     }
 
     void awaitUntil(BooleanSupplier condition) {
         lock.lock();
         try {
             while (!condition.getAsBoolean()) {
-                changed.awaitUninterruptibly();
+                awaitChange();
             }
         } finally {
-            lock.unlock();
+            unlock();
         }
     }
 
@@ -125,7 +199,7 @@ final class Line {
     }
 
     Reply call(Request request) throws JMSException {
-        return Link.await(ask(request));
+        return link.await(ask(request));
     }
 
     /** Returns a message's body, fetching it if need be, or null if the message has gone. Call it without the lock. */
@@ -142,7 +216,7 @@ final class Line {
                 next = ask(new Request.FetchPiece(body.id(), index + 1));
             }
             try {
-                byte[] piece = ((Reply.Piece) current.join()).bytes();
+                byte[] piece = ((Reply.Piece) link.join(current)).bytes();
                 System.arraycopy(piece, 0, whole, index * Body.PIECE_BYTES, piece.length);
             } catch (CompletionException failed) {
                 Refusal refusal = Link.refusalIn(failed);

@@ -10,6 +10,7 @@ import io.waybill.protocol.Event;
 import io.waybill.protocol.Limits;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import io.waybill.protocol.Wakeups;
 import jakarta.jms.JMSException;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -157,7 +159,7 @@ final class Link {
     }
 
     /** Makes a request whose answer will wait for the disk, on a thread that has nothing to do until then. */
-    CompletableFuture<Reply> lendingThread(Submission submission) throws JMSException {
+    <E extends Exception> CompletableFuture<Reply> lendingThread(Submission<E> submission) throws E {
         boolean lent = channel.lendThread();
         try {
             return submission.submit();
@@ -169,8 +171,8 @@ final class Link {
     }
 
     /** Sends a request, and returns without waiting. */
-    interface Submission {
-        CompletableFuture<Reply> submit() throws JMSException;
+    interface Submission<E extends Exception> {
+        CompletableFuture<Reply> submit() throws E;
     }
 
     /** Makes a request that concerns the whole connection. */
@@ -178,10 +180,46 @@ final class Link {
         return await(ask(Channel.CONNECTION, request));
     }
 
+    Channel.@Nullable Turn takeTurn() {
+        return Thread.currentThread().isInterrupted() ? null : channel.takeTurn();
+    }
+
+    void countSleepers(int change) {
+        channel.countSleepers(change);
+    }
+
     /** Waits through interrupts, since giving up would leave the outcome unknown. The channel bounds the wait. */
-    static Reply await(CompletableFuture<Reply> answer) throws JMSException {
-        try {
+    Reply join(CompletableFuture<Reply> answer) {
+        if (readFor(answer)) {
             return answer.join();
+        }
+        Thread self = Thread.currentThread();
+        var unused = answer.whenComplete((reply, failure) -> Wakeups.wake(self));
+        boolean interrupted = false;
+        countSleepers(1);
+        while (!answer.isDone()) {
+            LockSupport.park(answer);
+            interrupted |= Thread.interrupted();
+        }
+        countSleepers(-1);
+        if (interrupted) {
+            self.interrupt();
+        }
+        return answer.join();
+    }
+
+    /** Brings in an answer on this thread, if the channel allows it, and returns whether it has come. */
+    private boolean readFor(CompletableFuture<?> answer) {
+        Channel.Turn turn = answer.isDone() ? null : takeTurn();
+        if (turn != null) {
+            turn.readUntil(answer::isDone, Long.MAX_VALUE);
+        }
+        return answer.isDone();
+    }
+
+    Reply await(CompletableFuture<Reply> answer) throws JMSException {
+        try {
+            return join(answer);
         } catch (CompletionException failed) {
             throw JmsErrors.translate(refusalIn(failed));
         }
@@ -192,10 +230,11 @@ final class Link {
     }
 
     /** Waits for the answer to a close, but not for long: the queue manager cleans up after a lost client anyway. */
-    static void awaitClose(CompletableFuture<?> answer) {
-        if (answer.isDone()) {
+    void awaitClose(CompletableFuture<?> answer) {
+        if (readFor(answer)) {
             return;
         }
+        countSleepers(1);
         long endNs = System.nanoTime() + TimeUnit.SECONDS.toNanos(CLOSE_WAIT_SECONDS);
         boolean interrupted = false;
         for (boolean waiting = true; waiting; ) {
@@ -208,6 +247,7 @@ final class Link {
                 waiting = false;
             }
         }
+        countSleepers(-1);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

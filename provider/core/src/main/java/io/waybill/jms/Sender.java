@@ -64,7 +64,7 @@ final class Sender {
                         () -> Objects.requireNonNull(submit(address, outgoing, outgoing.body(), message, null)))
                 : submit(address, outgoing, outgoing.body(), message, listener);
         if (awaited != null) {
-            Link.await(awaited);
+            line.link.await(awaited);
         }
     }
 
@@ -149,7 +149,7 @@ final class Sender {
             while (true) {
                 try {
                     stage(outgoing);
-                    Link.await(Objects.requireNonNull(submit(address, outgoing, null, message, null)));
+                    line.link.await(Objects.requireNonNull(submit(address, outgoing, null, message, null)));
                     break;
                 } catch (JMSException refused) {
                     if (!ErrorCode.INTERRUPTED.name().equals(refused.getErrorCode())) {
@@ -173,11 +173,11 @@ final class Sender {
             byte[] piece = Arrays.copyOfRange(body, from, Math.min(body.length, from + Body.PIECE_BYTES));
             inFlight.add(line.ask(new Request.StagePiece(index, piece, durable)));
             if (inFlight.size() > PIECES_IN_FLIGHT) {
-                Link.await(inFlight.removeFirst());
+                line.link.await(inFlight.removeFirst());
             }
         }
         for (CompletableFuture<Reply> piece : inFlight) {
-            Link.await(piece);
+            line.link.await(piece);
         }
     }
 

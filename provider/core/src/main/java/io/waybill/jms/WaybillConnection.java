@@ -181,7 +181,7 @@ public final class WaybillConnection implements XAQueueConnection, XATopicConnec
     private Line openLine() throws JMSException {
         use();
         int id = link.nextNumber();
-        Link.await(link.ask(id, new Request.OpenSession()));
+        link.await(link.ask(id, new Request.OpenSession()));
         return new Line(link, id);
     }
 

@@ -116,7 +116,7 @@ final class WaybillConnectionConsumer implements ConnectionConsumer {
 
     @Override
     public void close() {
-        Link.awaitClose(beginClose());
+        line.link.awaitClose(beginClose());
     }
 
     CompletableFuture<Reply> beginClose() {

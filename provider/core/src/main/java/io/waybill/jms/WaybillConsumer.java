@@ -166,7 +166,7 @@ final class WaybillConsumer implements QueueReceiver, TopicSubscriber, ContextCo
         line.locked(() -> session.listeners().update(this, false));
         session.listeners().awaitIdle(this);
         closed = true;
-        Link.awaitClose(line.holding(() -> {
+        line.link.awaitClose(line.holding(() -> {
             if (inbox.isClosed()) {
                 return CompletableFuture.completedFuture(Reply.DONE);
             }

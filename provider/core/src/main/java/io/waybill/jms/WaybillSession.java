@@ -192,13 +192,13 @@ class WaybillSession extends SessionFactories implements ContextSession {
     }
 
     private void settle(BiFunction<List<Receipt>, Integer, Request> request) throws JMSException {
-        Link.await(line.link.lendingThread(() -> line.holding(() -> settlement.settle(request))));
+        line.link.await(line.link.lendingThread(() -> line.holding(() -> settlement.settle(request))));
     }
 
     @Override
     public void rollback() throws JMSException {
         checkTransacted("roll back");
-        Link.await(line.holding(settlement::rollback));
+        line.link.await(line.holding(settlement::rollback));
     }
 
     private void checkTransacted(String verb) throws JMSException {
@@ -215,7 +215,7 @@ class WaybillSession extends SessionFactories implements ContextSession {
         if (line.holding(settlement::unit) != Request.Unit.NONE) {
             throw Rules.illegal("A session in a transaction cannot recover. Roll the transaction back.");
         }
-        Link.await(line.holding(settlement::rollback));
+        line.link.await(line.holding(settlement::rollback));
     }
 
     final void awaitCompletions(String inOrderTo) throws JMSException {
@@ -280,7 +280,7 @@ class WaybillSession extends SessionFactories implements ContextSession {
         if (!isClosed()) {
             checkMayClose();
             stopDelivering();
-            Link.awaitClose(finishClosing());
+            line.link.awaitClose(finishClosing());
         }
     }
 

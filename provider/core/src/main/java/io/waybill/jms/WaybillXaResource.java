@@ -141,14 +141,14 @@ final class WaybillXaResource implements XAResource {
         if (onePhase) {
             vote(branch, commit);
         } else {
-            await(ask(commit));
+            awaitDisk(commit);
         }
     }
 
     private Reply vote(BranchId branch, Request request) throws XAException {
         boolean first = line.holding(() -> forgetLeft(branch));
         try {
-            Reply reply = await(ask(request));
+            Reply reply = awaitDisk(request);
             if (first) {
                 line.locked(() -> settlement.fence(null));
             }
@@ -238,9 +238,13 @@ final class WaybillXaResource implements XAResource {
         return line.holding(() -> line.link.ask(session.isClosing() ? Channel.CONNECTION : line.id, request));
     }
 
-    private static Reply await(CompletableFuture<Reply> answer) throws XAException {
+    private Reply awaitDisk(Request request) throws XAException {
+        return await(line.link.lendingThread(() -> ask(request)));
+    }
+
+    private Reply await(CompletableFuture<Reply> answer) throws XAException {
         try {
-            return answer.join();
+            return line.link.join(answer);
         } catch (CompletionException failed) {
             throw XaErrors.of(Link.refusalIn(failed));
         }

@@ -1,6 +1,7 @@
 package io.waybill.manager;
 
 import io.waybill.engine.Engine;
+import io.waybill.protocol.Wakeups;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -15,6 +16,8 @@ import java.util.function.Consumer;
  */
 final class Mailbox implements Executor {
     private static final int TASKS_PER_TURN = 1_024;
+    private static final int TASKS_PER_WAKING = 32;
+
     /** The time of day may jump, so no sleep is longer than this while a timer is set. */
     private static final long LONGEST_SLEEP_MS = 500;
 
@@ -69,8 +72,17 @@ final class Mailbox implements Executor {
         }
     }
 
-    /** Runs tasks until none is pending. The count includes {@code first}. */
     private void own(Runnable first) {
+        boolean outermost = Wakeups.gather();
+        try {
+            runPending(first);
+        } finally {
+            Wakeups.finish(outermost);
+        }
+    }
+
+    /** Runs tasks until none is pending. The count includes {@code first}. */
+    private void runPending(Runnable first) {
         Runnable task = first;
         for (int ran = 1; ; ran++) {
             run(task, ran % TASKS_PER_TURN == 0);
@@ -79,6 +91,9 @@ final class Mailbox implements Executor {
             }
             if (ran >= TASKS_PER_TURN && !Thread.currentThread().equals(thread) && handOver()) {
                 return;
+            }
+            if (ran % TASKS_PER_WAKING == 0) {
+                Wakeups.release();
             }
             task = tasks.remove();
         }

@@ -1,6 +1,7 @@
 package io.waybill.protocol;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,23 @@ public interface Channel {
     }
 
     default void workOnLoan() {}
+
+    /** One wait, during which the waiting thread brings in the answers and events itself. */
+    interface Turn {
+        /** Runs handlers until the wait is {@code over}, for at most {@code nanos}. It may give up sooner. Hold no lock. */
+        void readUntil(BooleanSupplier over, long nanos);
+
+        /** Says that another thread has made the wait be over. */
+        void wake();
+    }
+
+    /** Returns a turn, which this thread must use at once, or null if it has to sleep until it is woken. */
+    default @Nullable Turn takeTurn() {
+        return null;
+    }
+
+    /** Counts those who wait for an answer or an event without a turn. While there are any, the channel does its own reading. */
+    default void countSleepers(int change) {}
 
     Limits limits();
 

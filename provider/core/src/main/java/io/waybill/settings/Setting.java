@@ -57,6 +57,7 @@ public final class Setting<T> {
     public static final Setting<Boolean> RECONNECT = flag("reconnect", Scope.CLIENT, true);
     public static final Setting<Duration> RECONNECT_TIMEOUT =
             duration("reconnectTimeout", Scope.CLIENT, Duration.ofMinutes(5));
+    public static final Setting<Integer> OWN_SOCKETS = count("ownSockets", Scope.CLIENT, 4, 0, 1_000_000);
     public static final Setting<Duration> HEARTBEAT_TIMEOUT =
             duration("heartbeatTimeout", Scope.BOTH, Duration.ofSeconds(30));
     public static final Setting<String> LISTEN = text("listen", Scope.QUEUE_MANAGER);

@@ -117,8 +117,12 @@ public abstract class Behaviour {
         InetSocketAddress address = manager().listeningOn();
         String remote =
                 group != null ? group.url() : address == null ? null : "waybill://127.0.0.1:" + address.getPort();
+        // Each test that has several connections then tries both kinds of socket.
+        String sockets = "ownSockets=1";
         WaybillConnectionFactory factory = new WaybillConnectionFactory(
-                remote == null ? url(location(), given) : url(remote, run.restarts() ? "reconnect=false" : "", given));
+                remote == null
+                        ? url(location(), given)
+                        : url(remote, run.restarts() ? "reconnect=false" : "", sockets, given));
         factories.add(factory);
         return factory;
     }

@@ -25,9 +25,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Three kinds of sender fill one queue and a transaction moves its messages to another, while everything fails. */
 class KilledServerTest {
@@ -51,12 +52,14 @@ class KilledServerTest {
         threads.shutdown();
     }
 
-    @Test
-    void whatWasConfirmedArrivesOnceAndInOrder(@TempDir Path directory) throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 4})
+    void whatWasConfirmedArrivesOnceAndInOrder(int ownSockets, @TempDir Path directory) throws Exception {
         ServerProcess server =
                 rig.keep(new ServerProcess(directory, "queue.in.maxDeliveries=0&queue.in.immediateDeliveries=1000"));
         Proxy proxy = rig.proxy(server.port());
-        WaybillConnectionFactory factory = rig.keep(new WaybillConnectionFactory(proxy.url() + "?heartbeatTimeout=1s"));
+        WaybillConnectionFactory factory =
+                rig.keep(new WaybillConnectionFactory(proxy.url() + "?heartbeatTimeout=1s&ownSockets=" + ownSockets));
         SENDERS.forEach(sender -> confirmed.put(sender, new AtomicInteger()));
         workers.add(threads.submit(() -> sendBlocking(factory)));
         workers.add(threads.submit(() -> sendAsync(factory)));

@@ -61,6 +61,11 @@ public final class Proxy implements AutoCloseable {
         return losses.get();
     }
 
+    /** Returns how many sockets pass through it now. */
+    public int sockets() {
+        return links.size();
+    }
+
     public void cut() {
         links.forEach(Link::cut);
     }

@@ -121,7 +121,7 @@ final class Artemis extends Product {
             case STRICT_ACKNOWLEDGMENTS -> "?blockOnAcknowledge=true";
             case CONSUMER_FOR_EACH_MESSAGE -> "?consumerWindowSize=0";
             case TLS -> tls("trust", setup);
-            case NOTHING, USERS, FORWARDING -> "";
+            case NOTHING, SOCKET_FOR_EACH_CONNECTION, USERS, FORWARDING -> "";
         };
         return context("org.apache.activemq.artemis.jndi.ActiveMQInitialContextFactory", url(setup) + options);
     }

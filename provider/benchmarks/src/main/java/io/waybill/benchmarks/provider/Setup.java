@@ -27,6 +27,8 @@ public record Setup(Path data, List<Integer> ports, int member, Need need, Path 
         CONSUMER_FOR_EACH_MESSAGE,
         USERS,
         TLS,
+        /** The client stands for many programs, whose connections could share nothing. */
+        SOCKET_FOR_EACH_CONNECTION,
         /** The second broker passes what it is sent on to the first. */
         FORWARDING
     }

@@ -41,6 +41,9 @@ final class Waybill extends Product {
         if (setup.isReplicated()) {
             return context(JNDI, "waybill://" + setup.address(0) + "," + setup.address(1) + "," + setup.address(2));
         }
+        if (setup.need() == Need.SOCKET_FOR_EACH_CONNECTION) {
+            return context(JNDI, "waybill://" + setup.address() + "?ownSockets=1000000");
+        }
         return setup.need() == Need.TLS
                 ? context(JNDI, "waybills://" + setup.address() + "?" + store("tlsTrust", "tlsTrustPassword", setup))
                 : context(JNDI, "waybill://" + setup.address());

@@ -5,9 +5,12 @@ import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
+import io.waybill.network.socket.CallerReading;
+import io.waybill.network.socket.Conduit;
 import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.Outbox;
+import io.waybill.network.socket.Trunk;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameCodec;
 import io.waybill.protocol.Event;
@@ -21,15 +24,17 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one connection supplied with a socket: it tries the addresses in turn until one welcomes it or time is up. */
 final class Dialer {
-    /** Hears of the connection, on its event loop. */
+    /** Hears of the connection, on its event loop unless it {@linkplain #shareReading shares the reading}. */
     interface Subscriber {
         /** A server has accepted the greeting. Call {@link #established} once the connection is fit for use. */
         void welcomed(Outbox outbox, Limits limits);
@@ -53,16 +58,17 @@ final class Dialer {
     private final Subscriber subscriber;
 
     // The event loop's own, once the first attempt has been handed to it.
-    private UUID connectionId = UUID.randomUUID();
+    private UUID connectionId = new UUID(0, 0);
     private int epoch;
     private int address;
-    private int failures;
+    private final AtomicInteger failures = new AtomicInteger();
     private long deadlineNs;
     private long establishedNs;
     private boolean everEstablished;
     private boolean established;
     private boolean closed;
     private boolean isPeer;
+    private boolean shares;
     private @Nullable Line line;
     private final Map<WaybillUrl.Endpoint, String> lastFailures = new LinkedHashMap<>();
 
@@ -78,6 +84,11 @@ final class Dialer {
     Dialer asPeer() {
         isPeer = true;
         return this;
+    }
+
+    /** Makes it use a socket that other connections use too. */
+    void shareSocket() {
+        shares = true;
     }
 
     /** Makes the first attempt. Unlike the other methods, it is for the thread that wants the connection. */
@@ -100,7 +111,14 @@ final class Dialer {
 
     /** Says that the connection has done some work, so that the next loss deserves an attempt at once. */
     void progressed() {
-        failures = 0;
+        failures.set(0);
+    }
+
+    /** Lets waiting threads read the socket of the established connection, and pass on its frames. */
+    void shareReading(CallerReading reading) {
+        if (Objects.requireNonNull(line).socket instanceof FrameSocket own) {
+            own.shareWith(reading);
+        }
     }
 
     /** Drops the socket, if there is one, and either tries again or gives up. */
@@ -120,15 +138,17 @@ final class Dialer {
         if (closed) {
             return;
         }
-        failures++;
-        boolean triedAll = failures >= route.addresses.size();
+        boolean triedAll = failures.incrementAndGet() >= route.addresses.size();
         if (isFinal(why) || (triedAll && (!route.reconnect || remainingMs() <= 0))) {
             subscriber.gaveUp(explain(why));
         } else {
-            WaybillUrl.Endpoint next = route.addresses.get(address);
-            Runnable retry = () -> route.lookups.execute(() -> attempt(next));
-            loop.events().schedule(retry, pauseMs(), TimeUnit.MILLISECONDS);
+            loop.events().schedule(this::retry, pauseMs(), TimeUnit.MILLISECONDS);
         }
+    }
+
+    private void retry() {
+        WaybillUrl.Endpoint next = route.addresses.get(address);
+        route.lookups.execute(() -> attempt(next));
     }
 
     /** Stops for good, once what is in the outbox has been written. */
@@ -143,7 +163,7 @@ final class Dialer {
         established = false;
         deadlineNs = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(route.reconnectTimeoutMs);
         if (System.nanoTime() - establishedNs > TimeUnit.MILLISECONDS.toNanos(LONGEST_PAUSE_MS)) {
-            failures = 0;
+            failures.set(0);
         }
         subscriber.interrupted();
     }
@@ -182,7 +202,8 @@ final class Dialer {
      */
     private long pauseMs() {
         int addresses = route.addresses.size();
-        int rounds = failures % addresses == 0 ? Math.min((failures - 1) / addresses, 16) : 0;
+        int failed = failures.get();
+        int rounds = failed % addresses == 0 ? Math.min((failed - 1) / addresses, 16) : 0;
         long longest = Math.min(LONGEST_PAUSE_MS, (long) FIRST_PAUSE_MS << rounds);
         return Math.min(ThreadLocalRandom.current().nextLong(longest / 4, longest), Math.max(0, remainingMs()));
     }
@@ -218,26 +239,39 @@ final class Dialer {
         }
         if (everEstablished) {
             epoch++;
-        } else if (failures > 0) {
+        } else {
             connectionId = UUID.randomUUID();
         }
         long shareMs = Math.min(route.connectTimeoutMs / route.addresses.size(), remainingMs());
         long timeoutMs = Math.max(SHORTEST_ATTEMPT_MS, shareMs);
-        Line next = new Line(tls);
+        Trunk found = shares ? route.trunks.find(loop, target) : null;
+        Trunk trunk = shares && found == null ? route.trunks.add(loop, target, tls) : found;
+        Line next = new Line(trunk, found != null, tls);
         line = next;
         next.socket.outbox().add(greeting());
         next.socket.expectGreeting(timeoutMs, "The server did not answer within " + timeoutMs + " ms.");
-        next.socket.connect(target);
+        if (next.socket instanceof FrameSocket own) {
+            own.connect(target);
+        } else if (found == null) {
+            Objects.requireNonNull(trunk).connect(target);
+        } else if (found.isConnected()) {
+            next.socket.outbox().flushSoon();
+        }
     }
 
     /** One attempt, and the socket that it brings. */
-    private final class Line implements FrameSocket.Owner {
-        final FrameSocket socket;
+    private final class Line implements Conduit.Owner {
+        final Conduit socket;
+        private final @Nullable Trunk trunk;
+        private final boolean joined;
         private final boolean secure;
         private boolean welcomed;
 
-        Line(@Nullable SslHandler tls) throws IOException {
-            socket = new FrameSocket(loop, SocketChannel.open(), tls, this);
+        /** Takes a lane of {@code trunk}, or without one a socket of its own. {@code joined} says that it is not the first. */
+        Line(@Nullable Trunk trunk, boolean joined, @Nullable SslHandler tls) throws IOException {
+            socket = trunk != null ? trunk.open(this) : new FrameSocket(loop, SocketChannel.open(), tls, this);
+            this.trunk = trunk;
+            this.joined = joined;
             secure = tls != null;
         }
 
@@ -254,7 +288,7 @@ final class Dialer {
         @Override
         public void receive(Frame frame) {
             if (frame instanceof Frame.Notice notice && notice.event() instanceof Event.Lost lost) {
-                fail(lost.why());
+                throw lost.why();
             } else if (welcomed) {
                 subscriber.receive(frame);
             } else if (frame instanceof Frame.Welcome welcome) {
@@ -269,7 +303,15 @@ final class Dialer {
 
         @Override
         public void failed(Refusal why) {
-            if (welcomed || secure || !(why.getCause() instanceof EOFException)) {
+            if (trunk != null && why.code() == ErrorCode.MQ_ERROR_IO_TIMEOUT) {
+                // The socket may be dead, and others should not wait to find that out.
+                route.trunks.closed(trunk);
+            }
+            if (joined && !welcomed && why.getCause() instanceof IOException && remainingMs() > 0) {
+                // The socket was on its way out, which says nothing of the server.
+                hangUp();
+                retry();
+            } else if (welcomed || secure || !(why.getCause() instanceof EOFException)) {
                 fail(why);
             } else {
                 fail(new Refusal(why.code(), why.getMessage() + " If the server uses TLS, use waybills://.", why));

@@ -3,6 +3,7 @@ package io.waybill.network.client;
 import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import io.waybill.network.socket.CallerReading;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.Outbox;
 import io.waybill.network.wire.Frame;
@@ -26,6 +27,7 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
     private final Loop loop;
     private final boolean reconnect;
     private final Dialer dialer;
+    private final CallerReading reading = new CallerReading();
     private final Consumer<Event> events;
     private final Consumer<NetworkChannel> onEnd;
     private final CompletableFuture<Channel> opened = new CompletableFuture<>();
@@ -59,7 +61,10 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
         dialer = new Dialer(route, loop, user, password, this);
     }
 
-    CompletableFuture<Channel> open() {
+    CompletableFuture<Channel> open(boolean ownSocket) {
+        if (!ownSocket) {
+            dialer.shareSocket();
+        }
         dialer.start();
         return opened;
     }
@@ -85,6 +90,16 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
         } else if (refusal != null && answer != null) {
             answer.completeExceptionally(refusal);
         }
+    }
+
+    @Override
+    public @Nullable Turn takeTurn() {
+        return reading.takeTurn();
+    }
+
+    @Override
+    public void countSleepers(int change) {
+        reading.countSleepers(change);
     }
 
     @Override
@@ -117,6 +132,7 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
                 limits = now;
             }
             dialer.established();
+            dialer.shareReading(reading);
             opened.complete(this);
         }
     }
@@ -254,6 +270,7 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
             outbox = done.outbox;
         }
         dialer.established();
+        dialer.shareReading(reading);
         done.outbox.flushSoon();
         skipped.forEach(Call::skip);
         String why = before.identity().equals(done.limits.identity())
@@ -264,7 +281,7 @@ final class NetworkChannel implements Channel, Dialer.Subscriber {
         events.accept(new Event.Restored());
     }
 
-    /** Ends the connection from any thread. The rest happens on the event loop, as all callbacks do. */
+    /** Ends the connection from any thread. The rest happens on the event loop. */
     void end(Refusal why, boolean announce) {
         List<Call> cut;
         synchronized (this) {

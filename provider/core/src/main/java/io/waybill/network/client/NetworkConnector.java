@@ -6,6 +6,7 @@ import io.waybill.network.socket.Loops;
 import io.waybill.protocol.Channel;
 import io.waybill.protocol.Connector;
 import io.waybill.protocol.Event;
+import io.waybill.settings.Setting;
 import io.waybill.settings.WaybillUrl;
 import java.util.HashSet;
 import java.util.List;
@@ -24,26 +25,31 @@ public final class NetworkConnector implements Connector {
     private final Route route;
     private final Loops loops;
     private final Set<NetworkChannel> channels = new HashSet<>();
+    private final Set<NetworkChannel> withOwnSockets = new HashSet<>();
+    private final int ownSockets;
     private boolean closed;
 
     /** Checks the settings and reads their TLS files, but connects to nothing yet. */
     public NetworkConnector(WaybillUrl url) {
         route = new Route(url);
+        ownSockets = url.settings().get(Setting.OWN_SOCKETS);
         loops = share();
     }
 
     @Override
     public Channel connect(@Nullable String user, @Nullable String password, Consumer<Event> events) {
         NetworkChannel channel = new NetworkChannel(route, loops.next(), user, password, events, this::forget);
+        boolean ownSocket;
         synchronized (this) {
             if (closed) {
                 throw factoryClosed();
             }
             channels.add(channel);
+            ownSocket = withOwnSockets.size() < ownSockets && withOwnSockets.add(channel);
         }
         try {
             // The dialer bounds this wait.
-            return channel.open().get();
+            return channel.open(ownSocket).get();
         } catch (ExecutionException failure) {
             Refusal why = (Refusal) Objects.requireNonNull(failure.getCause());
             throw new Refusal(why.code(), why.getMessage(), why.getCause());
@@ -77,6 +83,7 @@ public final class NetworkConnector implements Connector {
 
     private synchronized void forget(NetworkChannel channel) {
         channels.remove(channel);
+        withOwnSockets.remove(channel);
     }
 
     private static synchronized Loops share() {

@@ -24,6 +24,8 @@ final class Route {
     /** Looks up names and reads TLS files, which an event loop must not wait for. */
     final Executor lookups = Loop.sideThread("waybill-dial", new LinkedBlockingQueue<>());
 
+    final Trunks trunks = new Trunks();
+
     private final String location;
     private final @Nullable Tls tls;
 

@@ -4,9 +4,11 @@ import io.netty.handler.ssl.SslHandler;
 import io.waybill.codec.Decoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import io.waybill.network.socket.Conduit;
 import io.waybill.network.socket.FrameSocket;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.SocketLine;
+import io.waybill.network.socket.Trunk;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameCodec;
 import io.waybill.protocol.Endpoint;
@@ -19,13 +21,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end of one socket: it greets the client, then passes its calls to a {@link Relay} until either end stops. */
-final class ClientSocket implements FrameSocket.Owner {
+/** The server's end of one connection: it greets the client, then passes its calls to a {@link Relay} until either end stops. */
+final class ClientSocket implements Conduit.Owner {
     private final Premises premises;
     private final Loop loop;
     private final @Nullable SslHandler tls;
-    private final FrameSocket socket;
     private final String peer;
+    private final Conduit socket;
 
     private volatile @Nullable CompletableFuture<?> login;
     private Switchboard.@Nullable Ear link;
@@ -40,11 +42,22 @@ final class ClientSocket implements FrameSocket.Owner {
         socket = new FrameSocket(loop, accepted, tls, this);
     }
 
+    /** Makes the end of a connection that shares the socket of {@code first}. */
+    private ClientSocket(ClientSocket first, Trunk trunk, long lane) {
+        premises = first.premises;
+        loop = first.loop;
+        tls = first.tls;
+        peer = first.peer;
+        socket = trunk.open(lane, this);
+    }
+
     void start() {
         long timeoutMs = premises.loginTimeoutMs();
         premises.door().arrive(this);
         socket.expectGreeting(timeoutMs, "The client did not log in within " + timeoutMs + " ms ('loginTimeout').");
-        socket.register();
+        if (socket instanceof FrameSocket own) {
+            own.register();
+        }
     }
 
     /** Ends the connection from any thread, saying why. */
@@ -72,15 +85,27 @@ final class ClientSocket implements FrameSocket.Owner {
         Relay attached = relay;
         if (link != null) {
             SocketLine.pass(frame, link);
-        } else if (attached != null && !(frame instanceof Frame.Open || frame instanceof Frame.OpenLink)) {
+        } else if (attached != null && (frame instanceof Frame.Call || frame instanceof Frame.Heartbeat)) {
             attached.receive(frame);
         } else if (attached == null && frame instanceof Frame.Open open) {
             logIn(open);
-        } else if (attached == null && frame instanceof Frame.OpenLink open) {
+        } else if (attached == null && socket instanceof FrameSocket && frame instanceof Frame.OpenLink open) {
             logIn(open);
+        } else if (attached == null && socket instanceof FrameSocket own && frame instanceof Frame.Lane first) {
+            share(own, first);
         } else {
             throw Decoder.malformed("a connection has one greeting, which comes first");
         }
+    }
+
+    /** Leaves the socket to the connections that will share it. */
+    private void share(FrameSocket own, Frame.Lane first) {
+        if (first.number() != 1) {
+            throw Decoder.malformed("the first lane is number 1");
+        }
+        ended = true;
+        premises.door().leave(this);
+        new Trunk(loop, own, (trunk, lane) -> new ClientSocket(this, trunk, lane).start()).receive(first);
     }
 
     @Override

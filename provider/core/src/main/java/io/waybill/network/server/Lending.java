@@ -5,22 +5,32 @@ import io.waybill.protocol.Endpoint;
 import io.waybill.protocol.Request;
 
 /**
- * Lets an event loop sync the log for a lone sender, which saves two thread hand-offs. The loop's other connections
- * wait meanwhile, so it does so only on a disk that is quick. Safe for any thread.
+ * Lets an event loop sync the log for all that it has just read, which saves two thread hand-offs. The loop's other connections
+ * wait meanwhile, so it does so only for little work, on a disk that is quick. Safe for any thread.
  */
 final class Lending {
     private static final long QUICK_NS = 1_000_000;
     /** After a slow sync the loops abstain for so many times as long. */
     private static final int ABSTINENCE = 20;
 
+    /** With more requests unanswered, or messages in a commit, the loop is better off reading while the log's thread writes. */
+    private static final int FEW = 64;
+
     private volatile long abstainUntilNs = System.nanoTime();
 
-    /** Offers the loop for a request that is about to be submitted. The sync follows what else the loop has to read. */
-    void offer(Request request, Endpoint endpoint, Loop loop) {
-        if (waitsForDisk(request)
+    /** Offers the loop for a request that is about to be submitted. The sync follows what else the loop has to read and write. */
+    void offer(Request request, int unanswered, Endpoint endpoint, Loop loop) {
+        if (unanswered <= FEW
+                && waitsForDisk(request)
                 && System.nanoTime() - abstainUntilNs >= 0
                 && endpoint.lendThread()
-                && !loop.later(() -> work(endpoint))) {
+                && !loop.later(() -> workAfterWrites(endpoint, loop))) {
+            endpoint.workOnLoan();
+        }
+    }
+
+    private void workAfterWrites(Endpoint endpoint, Loop loop) {
+        if (!loop.later(() -> work(endpoint))) {
             endpoint.workOnLoan();
         }
     }
@@ -28,7 +38,10 @@ final class Lending {
     private static boolean waitsForDisk(Request request) {
         return request instanceof Request.Send send
                 ? send.unit() == Request.Unit.NONE && send.head().persistent()
-                : request instanceof Request.Commit || request instanceof Request.Acknowledge;
+                : (request instanceof Request.Commit commit && commit.messages() <= FEW)
+                        || request instanceof Request.XaPrepare
+                        || request instanceof Request.XaCommit
+                        || request instanceof Request.Acknowledge;
     }
 
     private void work(Endpoint endpoint) {

@@ -2,7 +2,7 @@ package io.waybill.network.server;
 
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
-import io.waybill.network.socket.FrameSocket;
+import io.waybill.network.socket.Conduit;
 import io.waybill.network.socket.Loop;
 import io.waybill.network.socket.Outbox;
 import io.waybill.network.wire.Frame;
@@ -31,7 +31,7 @@ final class Relay {
     private final Premises premises;
     private final Endpoint endpoint;
     private final Loop loop;
-    private final FrameSocket socket;
+    private final Conduit socket;
     private final Outbox outbox;
     private final int silenceMs;
     private final Consumer<Refusal> dismiss;
@@ -53,7 +53,7 @@ final class Relay {
             Premises premises,
             Endpoint endpoint,
             Loop loop,
-            FrameSocket socket,
+            Conduit socket,
             int silenceMs,
             Hello hello,
             Consumer<Refusal> dismiss) {
@@ -160,9 +160,7 @@ final class Relay {
             allowance.overdraw(unconfirmed);
             unconfirmed = 0;
         }
-        if (premises.unanswered().incrementAndGet() == 1) {
-            premises.lending().offer(call.request(), endpoint, loop);
-        }
+        premises.lending().offer(call.request(), premises.unanswered().incrementAndGet(), endpoint, loop);
         CompletableFuture<Reply> answer = new CompletableFuture<>();
         answer.whenComplete((reply, failure) -> answer(ticket, weight, reply, failure));
         attachment.submit(call.session(), call.number(), call.request(), answer);

@@ -5,6 +5,7 @@ import io.netty.handler.ssl.NotSslRecordException;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
+import java.io.EOFException;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Objects;
@@ -13,6 +14,10 @@ import javax.net.ssl.SSLException;
 /** Says what a socket's exception means to whoever uses the connection. */
 final class Failures {
     private Failures() {}
+
+    static Refusal closedByOtherEnd() {
+        return explain(new EOFException("The other end closed the connection"));
+    }
 
     static Refusal explain(Throwable thrown) {
         Throwable failure =

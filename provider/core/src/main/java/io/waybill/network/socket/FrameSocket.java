@@ -13,34 +13,23 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameReader;
-import java.io.EOFException;
+import io.waybill.protocol.Wakeups;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A socket that carries frames, and ends when its peer falls silent. Use it on its loop, unless a method says otherwise. */
+/** A socket that carries frames, and ends when its peer falls silent. */
 @SuppressWarnings("FutureReturnValueIgnored")
-public final class FrameSocket extends ChannelInboundHandlerAdapter {
-    /** What an end does with its socket's frames. A {@link Refusal} from any method goes to {@link #failed}. */
-    public interface Owner {
-        /** Returns whether to read the frame whose header has come. If not, reading pauses until {@link #resume}. */
-        boolean admit(int type, int length);
-
-        void receive(Frame frame);
-
-        /** Says that the socket is of no more use, and must be closed. It may be said more than once. */
-        void failed(Refusal why);
-
-        /** Runs about once a second, or more often, with the bytes that went each way since the last time. */
-        default void tick(int elapsedMs, long read, long written) {}
-
-        /** Runs on any thread when the outbox has been emptied. */
-        default void drained() {}
-    }
+public final class FrameSocket extends ChannelInboundHandlerAdapter implements Conduit {
 
     private static final int SHORTEST_SILENCE_MS = 200;
     private static final int LONGEST_TICK_MS = 1_000;
@@ -50,15 +39,27 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
 
     private final Loop loop;
     private final Channel channel;
-    private final Owner owner;
-    private final Outbox outbox;
+    private final SocketOutbox outbox;
     private final FrameReader reader = new FrameReader();
 
+    private final SocketChannel socket;
+    private final boolean secure;
+
+    /** Held by a caller while it reads, so that no frame of this socket is heard after it has closed. */
+    private final Object callerLock = new Object();
+
+    private final AtomicLong readSinceTick = new AtomicLong();
+    private volatile Owner owner;
+    private @Nullable CallerReading callers;
     private @Nullable ByteBuffer unread;
     private boolean admitted;
     private volatile boolean closing;
+
+    /** What a caller has met. The loop reports it, ahead of anything that it meets itself. */
+    private volatile @Nullable Throwable callersFailure;
+
     private @Nullable Future<?> timer;
-    private long readSinceTick;
+
     private long writtenAtTick;
     private int silentMs;
     private int idleMs;
@@ -67,14 +68,22 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
     public FrameSocket(Loop loop, SocketChannel socket, @Nullable SslHandler tls, Owner owner) {
         this.loop = loop;
         this.owner = owner;
+        this.socket = socket;
+        secure = tls != null;
         channel = new NioSocketChannel(socket) {
             @Override
             protected ChannelId newId() {
                 return new SerialChannelId();
             }
+
+            @Override
+            protected int doReadBytes(ByteBuf into) throws Exception {
+                return mayLoopRead() ? super.doReadBytes(into) : 0;
+            }
         };
-        channel.config().setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2_048, 2_048, Outbox.BATCH_BYTES));
-        outbox = new Outbox(loop, channel, tls == null ? socket : null, this::drained);
+        channel.config()
+                .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(2_048, 2_048, SocketOutbox.BATCH_BYTES));
+        outbox = new SocketOutbox(loop, channel, tls == null ? socket : null, this::drained);
         if (tls != null) {
             channel.pipeline().addLast(tls);
         }
@@ -102,18 +111,41 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
         });
     }
 
-    /** Returns the outbox, which is safe for any thread. */
+    @Override
     public Outbox outbox() {
         return outbox;
     }
 
-    /** Fails the socket unless {@link #greeted} comes in time. */
-    public void expectGreeting(long timeoutMs, String otherwise) {
-        Runnable fail = () -> owner.failed(new Refusal(ErrorCode.MQ_ERROR_IO_TIMEOUT, otherwise));
-        setTimer(loop.events().schedule(fail, timeoutMs, TimeUnit.MILLISECONDS));
+    boolean isConnected() {
+        return channel.isActive();
     }
 
-    /** Allows longer frames, and starts the heartbeats. */
+    void send(long lane, Frame frame) {
+        outbox.add(lane, frame);
+    }
+
+    /** Gives the socket another owner, from the next frame on. */
+    void passTo(Owner next) {
+        owner = next;
+        setTimer(null);
+    }
+
+    /** Drops the frame whose header has come, and hears a heartbeat in its place. */
+    void skipFrame() {
+        reader.skip();
+    }
+
+    @Override
+    public void expectGreeting(long timeoutMs, String otherwise) {
+        setTimer(timeOut(loop, owner, timeoutMs, otherwise));
+    }
+
+    static Future<?> timeOut(Loop loop, Owner owner, long timeoutMs, String why) {
+        Runnable fail = () -> owner.failed(new Refusal(ErrorCode.MQ_ERROR_IO_TIMEOUT, why));
+        return loop.events().schedule(fail, timeoutMs, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
     public void greeted(int longestFrame, int silenceMs) {
         reader.allow(longestFrame);
         int tickMs = Math.min(LONGEST_TICK_MS, silenceMs / HEARTBEATS_PER_SILENCE);
@@ -122,7 +154,15 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
         setTimer(loop.events().scheduleWithFixedDelay(tick, tickMs, tickMs, TimeUnit.MILLISECONDS));
     }
 
-    /** Asks {@link Owner#admit} again, if reading has paused. Any thread may call it. */
+    /** Lets waiting threads read from now on, unless there is TLS. The owner must admit every frame, and hear it on any thread. */
+    public void shareWith(CallerReading reading) {
+        if (!secure && !closing) {
+            callers = reading;
+            reading.attach(this);
+        }
+    }
+
+    @Override
     public void resume() {
         loop.later(() -> {
             ByteBuffer bytes = unread;
@@ -134,14 +174,14 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
         });
     }
 
-    /** Closes at once. The owner hears nothing more. */
+    @Override
     public void close() {
         stopReading();
         setTimer(null);
         channel.close();
     }
 
-    /** Closes once the outbox has been written, or after a short while. The owner hears nothing more. */
+    @Override
     public void closeAfterWriting() {
         if (!closing && channel.isActive()) {
             stopReading();
@@ -156,7 +196,7 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
         try {
-            readSinceTick += bytes.readableBytes();
+            readSinceTick.addAndGet(bytes.readableBytes());
             if (unread == null) {
                 consume(bytes.nioBuffer());
             } else {
@@ -170,8 +210,15 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
     }
 
     @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (callers != null) {
+            callers.endLoopRead();
+        }
+    }
+
+    @Override
     public void channelInactive(ChannelHandlerContext context) {
-        report(new EOFException("The other end closed the connection"));
+        report(Failures.closedByOtherEnd());
         close();
     }
 
@@ -181,30 +228,72 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
         close();
     }
 
-    private void consume(ByteBuffer in) {
-        try {
-            while (!closing && reader.readHeader(in)) {
-                if (!admitted && !owner.admit(reader.type(), reader.length())) {
-                    unread = ByteBuffer.allocate(in.remaining()).put(in).flip();
-                    channel.config().setAutoRead(false);
-                    return;
+    private boolean mayLoopRead() {
+        if (callers == null || callers.beginLoopRead()) {
+            return true;
+        }
+        channel.config().setAutoRead(false);
+        loop.watch(callers);
+        return false;
+    }
+
+    void watchWith(Selector selector) throws IOException {
+        socket.register(selector, SelectionKey.OP_READ);
+    }
+
+    /** Reads once, on a thread that has the socket on lease. Returns false if the socket is of no more use. */
+    boolean readOnCaller(ByteBuffer input) {
+        synchronized (callerLock) {
+            try {
+                if (closing || callersFailure != null || socket.read(input.clear()) < 0) {
+                    return false;
                 }
-                Frame frame = reader.readRest(in, loop.input);
-                admitted = frame == null;
-                if (frame == null) {
-                    return;
-                }
-                owner.receive(frame);
+                readSinceTick.addAndGet(input.position());
+                readFrames(input.flip());
+                return true;
+            } catch (IOException | RuntimeException | OutOfMemoryError failure) {
+                callersFailure = failure;
+                loop.later(() -> report(failure));
+                return false;
             }
+        }
+    }
+
+    void readOnLoop() {
+        loop.later(() -> channel.config().setAutoRead(true));
+    }
+
+    private void consume(ByteBuffer in) {
+        boolean outermost = Wakeups.gather();
+        try {
+            readFrames(in);
         } catch (RuntimeException | OutOfMemoryError failure) {
             report(failure);
+        } finally {
+            Wakeups.finish(outermost);
+        }
+    }
+
+    private void readFrames(ByteBuffer in) {
+        while (!closing && callersFailure == null && reader.readHeader(in)) {
+            if (!admitted && !owner.admit(reader.type(), reader.length())) {
+                unread = ByteBuffer.allocate(in.remaining()).put(in).flip();
+                channel.config().setAutoRead(false);
+                return;
+            }
+            Frame frame = reader.readRest(in, loop.input);
+            admitted = frame == null;
+            if (frame == null) {
+                return;
+            }
+            owner.receive(frame);
         }
     }
 
     private void tick(int tickMs, int silenceMs) {
-        long read = readSinceTick;
+        long read = readSinceTick.getAndSet(0);
         long written = outbox.written() - writtenAtTick;
-        readSinceTick = 0;
+
         writtenAtTick += written;
         silentMs = read > 0 || unread != null ? 0 : silentMs + tickMs;
         idleMs = written > 0 ? 0 : idleMs + tickMs;
@@ -231,9 +320,15 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
 
     private void stopReading() {
         closing = true;
-        outbox.close();
+        outbox.seal();
         unread = null;
-        reader.discard();
+        if (callers != null) {
+            callers.detach();
+            callers = null;
+        }
+        synchronized (callerLock) {
+            reader.discard();
+        }
     }
 
     private void setTimer(@Nullable Future<?> next) {
@@ -245,7 +340,7 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter {
 
     private void report(@Nullable Throwable failure) {
         if (failure != null && !closing) {
-            owner.failed(Failures.explain(failure));
+            owner.failed(Failures.explain(Objects.requireNonNullElse(callersFailure, failure)));
         }
     }
 }

@@ -5,6 +5,8 @@ import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import io.waybill.codec.Encoder;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -13,10 +15,15 @@ import java.util.concurrent.TimeUnit;
 
 /** One event loop, and the scratch space that its sockets share so that an idle one needs none. */
 public final class Loop {
-    final byte[] input = new byte[Outbox.BATCH_BYTES];
-    final Encoder output = new Encoder(Outbox.BATCH_BYTES + 1_024);
+    private static final int WATCH_MS = 5;
+
+    final byte[] input = new byte[SocketOutbox.BATCH_BYTES];
+    final Encoder output = new Encoder(SocketOutbox.BATCH_BYTES + 1_024);
 
     private final EventLoop events;
+
+    /** The connections whose sockets it has stopped reading. */
+    private final Set<CallerReading> leased = new HashSet<>();
 
     Loop(String name) {
         // Not in a group: a group reports its end through a thread that is not a daemon.
@@ -49,6 +56,25 @@ public final class Loop {
             return true;
         } catch (RejectedExecutionException ended) {
             return false;
+        }
+    }
+
+    /** Sees that the socket is read again when its callers stop coming. Call it on the loop. */
+    void watch(CallerReading callers) {
+        if (leased.add(callers) && leased.size() == 1) {
+            watchLater();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void watchLater() {
+        events.schedule(this::look, WATCH_MS, TimeUnit.MILLISECONDS);
+    }
+
+    private void look() {
+        leased.removeIf(callers -> !callers.isLeased());
+        if (!leased.isEmpty()) {
+            watchLater();
         }
     }
 }

@@ -19,7 +19,7 @@ public record SocketLine(Outbox outbox, Consumer<Refusal> hangUp) implements Swi
     @Override
     public void send(LinkFrame frame) {
         if (outbox.bytes() > MOST_UNWRITTEN_BYTES) {
-            outbox.close();
+            outbox.seal();
             close(Decoder.malformed("the peer goes on sending, and does not read"));
             return;
         }

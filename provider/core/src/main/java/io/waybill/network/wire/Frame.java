@@ -39,6 +39,12 @@ public sealed interface Frame {
 
     record Link(LinkFrame frame) implements Frame {}
 
+    /** Says which of the connections that share the socket the next frames belong to. A new number begins one. */
+    record Lane(long number) implements Frame {}
+
+    /** Ends the present lane, as closing the socket would end a connection that had its own. */
+    record HangUp() implements Frame {}
+
     /**
      * Carries a request.
      *

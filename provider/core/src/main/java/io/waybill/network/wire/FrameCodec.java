@@ -40,7 +40,14 @@ public final class FrameCodec {
                     Frame.OpenLink.class,
                     (f, out) ->
                             out.putVarLong(f.heartbeatMs()).putString(f.name()).putString(f.password()),
-                    in -> new Frame.OpenLink(in.getVarInt(), in.getString(), in.getString()));
+                    in -> new Frame.OpenLink(in.getVarInt(), in.getString(), in.getString()))
+            .add(Frame.Lane.class, (f, out) -> out.putVarLong(f.number()), in -> new Frame.Lane(in.getVarLong()))
+            .add(Frame.HangUp.class, new Frame.HangUp());
+
+    private static final int HEARTBEAT = CONTROL.type(Frame.Heartbeat.class);
+    private static final int LANE = CONTROL.type(Frame.Lane.class);
+    private static final int HANG_UP = CONTROL.type(Frame.HangUp.class);
+    private static final int LONGEST_NUMBER_BYTES = 10;
 
     private FrameCodec() {}
 
@@ -93,7 +100,13 @@ public final class FrameCodec {
         return RequestLayouts.ALL.has(type)
                 || type == CONTROL.type(Frame.Open.class)
                 || type == CONTROL.type(Frame.OpenLink.class)
-                || type == CONTROL.type(Frame.Heartbeat.class);
+                || type == HEARTBEAT
+                || type == LANE;
+    }
+
+    /** Returns whether a frame with this header is about a shared socket, and not for one of its connections. */
+    public static boolean isAboutSocket(int type, int length) {
+        return (type == LANE || type == HANG_UP || type == HEARTBEAT) && length <= LONGEST_NUMBER_BYTES;
     }
 
     /** Returns how long a peer's frame of this type may be: 0 if it is not for a link. */

@@ -22,6 +22,7 @@ public final class FrameReader {
     private long header;
     private byte @Nullable [] partial;
     private int filled;
+    private boolean skipping;
 
     /** Returns what each end writes before its first frame. */
     public static byte[] preamble() {
@@ -42,10 +43,16 @@ public final class FrameReader {
             header = header << 8 | (in.get() & 0xFF);
             headerRead++;
         }
-        if (headerRead == HEADER_BYTES && header >>> 8 > maxLength) {
-            throw Decoder.malformed("a frame of " + (header >>> 8) + " bytes is longer than " + maxLength);
+        if (headerRead == HEADER_BYTES) {
+            checkLength(header >>> 8, maxLength);
         }
         return headerRead == HEADER_BYTES;
+    }
+
+    public static void checkLength(long length, int most) {
+        if (length > most) {
+            throw Decoder.malformed("a frame of " + length + " bytes is longer than " + most);
+        }
     }
 
     public int type() {
@@ -56,10 +63,18 @@ public final class FrameReader {
         return (int) (header >>> 8);
     }
 
-    /** Returns the frame whose header has been read, or null if more bytes are needed. It keeps nothing in {@code scratch}. */
+    /** Returns the frame whose header has been read, or null if more bytes are needed. It keeps nothing in {@code scratch}, which only a direct buffer needs. */
+    @SuppressWarnings("ByteBufferBackingArray")
     public @Nullable Frame readRest(ByteBuffer in, byte[] scratch) {
         int length = length();
+        if (skipping) {
+            return skipRest(in);
+        }
         byte[] bytes = partial;
+        if (bytes == null && length <= in.remaining() && in.hasArray()) {
+            in.position(in.position() + length);
+            return decode(in.array(), in.arrayOffset() + in.position() - length);
+        }
         if (bytes == null) {
             bytes = length <= in.remaining() && length <= scratch.length ? scratch : new byte[length];
         }
@@ -70,15 +85,38 @@ public final class FrameReader {
             partial = bytes;
             return null;
         }
-        int type = type();
+        return decode(bytes, 0);
+    }
+
+    /** Makes {@link #readRest} pass over the frame in hand, in no memory, and return a heartbeat in its place. */
+    public void skip() {
+        skipping = true;
+        partial = null;
+    }
+
+    private @Nullable Frame skipRest(ByteBuffer in) {
+        int count = Math.min(length() - filled, in.remaining());
+        in.position(in.position() + count);
+        filled += count;
+        if (filled < length()) {
+            return null;
+        }
         discard();
-        return FrameCodec.read(type, new Decoder(bytes, 0, length));
+        return new Frame.Heartbeat();
+    }
+
+    private Frame decode(byte[] bytes, int offset) {
+        int type = type();
+        Decoder fields = new Decoder(bytes, offset, length());
+        discard();
+        return FrameCodec.read(type, fields);
     }
 
     /** Forgets the frame in hand. */
     public void discard() {
         partial = null;
         filled = 0;
+        skipping = false;
         header = 0;
         headerRead = 0;
     }

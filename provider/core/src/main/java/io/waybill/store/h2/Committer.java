@@ -47,9 +47,6 @@ final class Committer implements Scheduler.Job {
     /** Whether a group is durable and not yet reported. Only the worker uses it. */
     private boolean heldBack;
 
-    /** Whether the last group was a single batch. With more senders than one, this thread's batching is worth more. */
-    private volatile boolean solitary;
-
     Committer(CommitLog log, Backlog backlog, Scheduler scheduler) {
         this.log = log;
         this.backlog = backlog;
@@ -86,7 +83,7 @@ final class Committer implements Scheduler.Job {
     }
 
     boolean borrowThread() {
-        if (!solitary || !backlog.hasRoom()) {
+        if (!backlog.hasRoom()) {
             return false;
         }
         synchronized (lock) {
@@ -208,7 +205,7 @@ final class Committer implements Scheduler.Job {
 
     private void report() {
         if (batches > reported) {
-            solitary = batches == reported + 1;
+
             reported = batches;
             if (!backlog.isStopped()) {
                 Objects.requireNonNull(listener, "the store was not started").stored(batches);

@@ -76,6 +76,8 @@ public final class Samples {
                 new Frame.Open(uuid(), count(), count(), optional(), optional()),
                 new Frame.Welcome(new Limits(number(), count(), number(), uuid(), uuid()), count()),
                 new Frame.Heartbeat(),
+                new Frame.Lane(300),
+                new Frame.HangUp(),
                 new Frame.Failure(number(), refusal())));
         requests().forEach(request -> frames.add(new Frame.Call(count(), number(), number(), request)));
         replies().forEach(reply -> frames.add(new Frame.Answer(number(), reply)));
