@@ -153,7 +153,7 @@ final class Dispatch {
     /** Reads the view's next cold rows. */
     void load(MessageQueue queue, View view) {
         view.loading = true;
-        reads.scan(
+        reads.scanForConsumer(
                 () -> {
                     view.loading = view.isConsumed();
                     long maxBytes = Math.max(1, Math.min(PAGE_BYTES, budget.of(view) / 2));

@@ -4,6 +4,7 @@ import io.waybill.store.Effect;
 import io.waybill.store.Store;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects decided effects into batches for the store, and knows which are durable. A <i>gate</i> is the number of the
@@ -13,6 +14,7 @@ final class Effects {
     /** The gate of a result that depends on nothing. */
     static final long OPEN = 0;
 
+    private static final int SHORT_BATCH = 16;
     private static final int FULL_BATCH = 4_096;
     private static final long FULL_BATCH_BYTES = 1 << 20;
     private static final long UNAWAITED_MS = 10;
@@ -97,6 +99,23 @@ final class Effects {
     /** Forgets who is waiting: nothing more will be reported. */
     void abandon() {
         waiters.clear();
+    }
+
+    /** Returns the keys that the open batch removes, or null if it is long or changes rows in any other way. */
+    @Nullable
+    List<Long> onlyRemovals() {
+        if (batch.size() > SHORT_BATCH) {
+            return null;
+        }
+        List<Long> keys = new ArrayList<>();
+        for (Effect effect : batch) {
+            if (effect instanceof Effect.RemoveRow removal) {
+                keys.add(removal.key());
+            } else if (!(effect instanceof Effect.SetRecord)) {
+                return null;
+            }
+        }
+        return keys;
     }
 
     boolean isFull() {

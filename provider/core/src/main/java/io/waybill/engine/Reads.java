@@ -9,6 +9,7 @@ import io.waybill.store.Snapshot;
 import io.waybill.store.Store;
 import java.util.ArrayDeque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -37,10 +38,23 @@ final class Reads {
 
     /** Queues a scan. It is described when its turn comes, and is skipped if that gives null. */
     void scan(Supplier<@Nullable Scan> describe, Consumer<Page> done) {
+        scan(describe, false, done);
+    }
+
+    /**
+     * Queues a scan for a consumer, which passes over every outdated row. So a lookup need not wait for a sync of the last
+     * acknowledgments: their rows count as having left during the read.
+     */
+    void scanForConsumer(Supplier<@Nullable Scan> describe, Consumer<Page> done) {
+        scan(describe, true, done);
+    }
+
+    private void scan(Supplier<@Nullable Scan> describe, boolean mayOvertake, Consumer<Page> done) {
         turns.add(() -> {
             Scan scan = describe.get();
             if (scan != null) {
-                store.scan(scan, begin(done));
+                List<Long> removed = mayOvertake && scan.lookup() != null ? effects.onlyRemovals() : null;
+                store.scan(scan, removed == null ? begin(done) : beginAhead(removed, done));
             }
         });
     }
@@ -71,6 +85,11 @@ final class Reads {
 
     private <T> Consumer<T> begin(Consumer<T> done) {
         effects.submit();
+        return beginAhead(List.of(), done);
+    }
+
+    private <T> Consumer<T> beginAhead(List<Long> removed, Consumer<T> done) {
+        outdated.addAll(removed);
         reading = true;
         return result -> engine.execute(() -> {
             done.accept(result);

@@ -91,6 +91,19 @@ class BacklogTest extends Behaviour {
         assertThat(depth("orders")).isEqualTo(DEPTH - 1);
     }
 
+    @Everywhere
+    void aMessageThatOneLookupTookIsNotFoundByTheNext() throws Exception {
+        fill(transacted(), i -> message(KILOBYTE).correlationId("pair" + i / 2));
+        Session lazy = session(Session.DUPS_OK_ACKNOWLEDGE);
+
+        for (int number = 2_500; number < 2_540; number++) {
+            String selector = "JMSCorrelationID = 'pair" + number / 2 + "'";
+            try (MessageConsumer consumer = lazy.createConsumer(queue("orders"), selector)) {
+                assertThat(numbersOf(List.of(next(consumer)))).containsExactly(number);
+            }
+        }
+    }
+
     @Everywhere(restarts = true)
     void nonPersistentMessagesSpillInOrderAndStartUpDiscardsThem() throws Exception {
         fill(
