@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
+import io.waybill.message.Address;
 import io.waybill.message.Body;
+import io.waybill.message.Envelope;
+import io.waybill.message.Head;
 import io.waybill.network.client.NetworkConnector;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameReader;
@@ -19,12 +22,19 @@ import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
 import io.waybill.settings.WaybillUrl;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -177,16 +187,75 @@ class SharedSocketTest {
     }
 
     @Test
-    void aClientThatBeginsLanesAndNeverReadsLosesItsSocket() throws IOException {
+    void aClientThatBeginsLanesAndNeverLogsInLosesItsSocket() throws IOException {
         Wire wire = withOneLane();
 
-        assertThatThrownBy(() -> {
-                    for (long lane = 2; lane < 5_000_000; lane++) {
-                        wire.write(new Frame.Lane(lane), new Frame.HangUp());
-                    }
-                })
-                .isInstanceOf(IOException.class);
+        wire.write(LongStream.rangeClosed(2, 258).mapToObj(Frame.Lane::new).toArray(Frame[]::new));
+
         await().until(() -> rig.endpoint.attached.get() == 0);
+    }
+
+    @Test
+    void newLanesDoNotExtendTheTimeToLogIn() throws IOException {
+        Wire wire = rig.keep(new Wire(rig.port("loginTimeout=300ms"))).write(FrameReader.preamble());
+        AtomicLong lane = new AtomicLong();
+
+        await().pollInterval(Duration.ofMillis(50))
+                .untilAsserted(() -> assertThatThrownBy(() -> wire.write(new Frame.Lane(lane.incrementAndGet())))
+                        .isInstanceOf(IOException.class));
+
+        assertThat(lane.get()).isLessThan(200);
+    }
+
+    @Test
+    void aCallDoesNotWaitForWhatAnotherLaneHasNotRead() throws Exception {
+        int pieces = 60;
+        Wire wire = withOneLane();
+        wire.write(new Frame.Lane(2), greeting());
+        assertThat(wire.next()).isEqualTo(new Frame.Lane(2));
+        assertThat(wire.next()).isInstanceOf(Frame.Welcome.class);
+        Head head = Samples.head(Address.queue("q"), false);
+        Envelope megabyte = new Envelope(head, Body.inline(new byte[Body.PIECE_BYTES]), null, null, UUID.randomUUID());
+        for (int tag = 0; tag < pieces; tag++) {
+            rig.endpoint.events.accept(new Event.Delivery(1, 0, tag, megabyte, 1, 0, false, false));
+        }
+        assertThat(wire.next()).isInstanceOf(Frame.Notice.class);
+
+        wire.write(new Frame.Call(0, 0, 8, new Request.Sync()), new Frame.Lane(1), SYNC);
+        await().until(() -> !rig.endpoint.heard.isEmpty());
+
+        List<Frame> rest = new ArrayList<>();
+        while (rest.size() < pieces + 3) {
+            rest.add(wire.next());
+        }
+        assertThat(rest.indexOf(new Frame.Answer(7, Reply.DONE))).isBetween(1, pieces / 2);
+        assertThat(rest.indexOf(new Frame.Answer(8, Reply.DONE))).isEqualTo(pieces + 2);
+    }
+
+    @Test
+    void sharersLeaveADeadAddressTogether() throws Exception {
+        ServerSocket dead = rig.keep(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+        NetworkConnector connector = connector(
+                LOCAL + dead.getLocalPort() + ",127.0.0.1:" + rig.port("") + "?ownSockets=0&connectTimeout=5m");
+        List<Thread> callers = Stream.generate(() -> new Thread(() -> connect(connector)))
+                .limit(20)
+                .toList();
+        callers.forEach(Thread::start);
+        await().until(() -> callers.stream().allMatch(caller -> caller.getState() == Thread.State.WAITING));
+
+        // Each event loop has a socket there. A connection that tried again would make another.
+        dead.setSoTimeout(500);
+        int sockets = 0;
+        for (; rig.endpoint.attached.get() < callers.size() && sockets < callers.size(); ) {
+            try (Socket socket = dead.accept()) {
+                socket.getInputStream().read();
+                sockets++;
+            } catch (SocketTimeoutException noMore) {
+                // They are on their way to the other address.
+            }
+        }
+
+        assertThat(sockets).isLessThan(8);
     }
 
     private Wire withOneLane() throws IOException {

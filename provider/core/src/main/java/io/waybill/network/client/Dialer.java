@@ -307,7 +307,9 @@ final class Dialer {
                 // The socket may be dead, and others should not wait to find that out.
                 route.trunks.closed(trunk);
             }
-            if (joined && !welcomed && why.getCause() instanceof IOException && remainingMs() > 0) {
+            boolean latecomer =
+                    joined && !welcomed && Objects.requireNonNull(trunk).hasHeard();
+            if (latecomer && why.getCause() instanceof IOException && remainingMs() > 0) {
                 // The socket was on its way out, which says nothing of the server.
                 hangUp();
                 retry();

@@ -32,6 +32,7 @@ final class ClientSocket implements Conduit.Owner {
     private volatile @Nullable CompletableFuture<?> login;
     private Switchboard.@Nullable Ear link;
     private volatile @Nullable Relay relay;
+    private @Nullable Trunk shared;
     private boolean ended;
 
     ClientSocket(Premises premises, Loop loop, SocketChannel accepted, @Nullable SslHandler tls) {
@@ -53,9 +54,9 @@ final class ClientSocket implements Conduit.Owner {
 
     void start() {
         long timeoutMs = premises.loginTimeoutMs();
-        premises.door().arrive(this);
         socket.expectGreeting(timeoutMs, "The client did not log in within " + timeoutMs + " ms ('loginTimeout').");
         if (socket instanceof FrameSocket own) {
+            premises.door().arrive(this);
             own.register();
         }
     }
@@ -98,14 +99,30 @@ final class ClientSocket implements Conduit.Owner {
         }
     }
 
-    /** Leaves the socket to the connections that will share it. */
+    /** Leaves the socket to the connections that will share it. It counts as one stranger until the first has logged in. */
     private void share(FrameSocket own, Frame.Lane first) {
         if (first.number() != 1) {
             throw Decoder.malformed("the first lane is number 1");
         }
-        ended = true;
-        premises.door().leave(this);
-        new Trunk(loop, own, (trunk, lane) -> new ClientSocket(this, trunk, lane).start()).receive(first);
+        shared = new Trunk(loop, own, new Sharers());
+        shared.receive(first);
+    }
+
+    private final class Sharers implements Trunk.End {
+        @Override
+        public void begun(Trunk trunk, long lane) {
+            new ClientSocket(ClientSocket.this, trunk, lane).start();
+        }
+
+        @Override
+        public void greeted() {
+            premises.door().leave(ClientSocket.this);
+        }
+
+        @Override
+        public void closed(Trunk trunk) {
+            premises.door().leave(ClientSocket.this);
+        }
     }
 
     @Override
@@ -127,6 +144,10 @@ final class ClientSocket implements Conduit.Owner {
 
     @Override
     public void failed(Refusal why) {
+        if (shared != null) {
+            shared.failed(why);
+            return;
+        }
         if (ended) {
             return;
         }

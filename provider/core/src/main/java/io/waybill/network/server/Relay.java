@@ -13,6 +13,7 @@ import io.waybill.protocol.Event;
 import io.waybill.protocol.Hello;
 import io.waybill.protocol.Reply;
 import io.waybill.protocol.Request;
+import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -31,7 +32,7 @@ final class Relay {
     private final Premises premises;
     private final Endpoint endpoint;
     private final Loop loop;
-    private final Conduit socket;
+
     private final Outbox outbox;
     private final int silenceMs;
     private final Consumer<Refusal> dismiss;
@@ -44,10 +45,15 @@ final class Relay {
     private volatile boolean lost;
 
     // The event loop's own.
+    /** Requests that wait for the client to read. They are not left in the socket, which others may share. */
+    private final ArrayDeque<Waiting> waiting = new ArrayDeque<>(0);
+
     private int inHand;
     private long unconfirmed;
     private int blockedMs;
     private int slowMs;
+
+    private record Waiting(Frame.Call call, int weight) {}
 
     Relay(
             Premises premises,
@@ -60,7 +66,7 @@ final class Relay {
         this.premises = premises;
         this.endpoint = endpoint;
         this.loop = loop;
-        this.socket = socket;
+
         this.silenceMs = silenceMs;
         this.dismiss = dismiss;
         outbox = socket.outbox();
@@ -73,12 +79,6 @@ final class Relay {
     }
 
     boolean admit(int type, int length) {
-        if (outbox.isBlocked() && outbox.bytes() > UNREAD_BYTES) {
-            awaitingDrain = true;
-            // The writer may have finished before it could see the flag.
-            outbox.flushSoon();
-            return false;
-        }
         int weight = Weights.announced(type, length);
         if (!allowance.take(weight)) {
             return false;
@@ -92,7 +92,32 @@ final class Relay {
         inHand = 0;
         if (!(frame instanceof Frame.Call call)) {
             allowance.give(weight);
-        } else if (call.ticket() == 0 && unconfirmed + weight < UNCONFIRMED_BYTES) {
+        } else if (waiting.isEmpty() && !isClogged()) {
+            submit(call, weight);
+        } else {
+            waiting.add(new Waiting(call, weight));
+            submitWaiting();
+        }
+    }
+
+    private boolean isClogged() {
+        return outbox.isBlocked() && outbox.bytes() > UNREAD_BYTES;
+    }
+
+    private void submitWaiting() {
+        // Set first, or the writer might finish without having seen it.
+        awaitingDrain = true;
+        while (!waiting.isEmpty() && !isClogged()) {
+            Waiting next = waiting.remove();
+            submit(next.call, next.weight);
+        }
+        if (waiting.isEmpty()) {
+            awaitingDrain = false;
+        }
+    }
+
+    private void submit(Frame.Call call, int weight) {
+        if (call.ticket() == 0 && unconfirmed + weight < UNCONFIRMED_BYTES) {
             unconfirmed += weight;
             allowance.give(weight);
             attachment.submit(call.session(), call.number(), call.request(), null);
@@ -105,8 +130,8 @@ final class Relay {
     @Nullable
     Refusal checkPace(int elapsedMs, long read, long written) {
         long least = (long) SLOW_BYTES_PER_MS * elapsedMs;
-        boolean slow =
-                (inHand > Allowance.OWN_BYTES && read < least) || (answeredUnwritten.get() > 0 && written < least);
+        boolean slow = (inHand > Allowance.OWN_BYTES && read < least)
+                || ((answeredUnwritten.get() > 0 || !waiting.isEmpty()) && written < least);
         slowMs = slow ? slowMs + elapsedMs : 0;
         blockedMs = outbox.isBlocked() && written == 0 ? blockedMs + elapsedMs : 0;
         if (blockedMs >= silenceMs) {
@@ -128,7 +153,7 @@ final class Relay {
         }
         if (awaitingDrain) {
             awaitingDrain = false;
-            socket.resume();
+            loop.later(this::submitWaiting);
         }
     }
 
@@ -136,6 +161,9 @@ final class Relay {
         lost = true;
         allowance.give(inHand + answeredUnwritten.getAndSet(0));
         inHand = 0;
+        // They are lost with the connection, like those still in the network.
+        waiting.forEach(request -> allowance.give(request.weight));
+        waiting.clear();
         attachment.detach();
     }
 

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A socket that carries frames, and ends when its peer falls silent. */
@@ -120,14 +121,13 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter implements C
         return channel.isActive();
     }
 
-    void send(long lane, Frame frame) {
-        outbox.add(lane, frame);
+    SocketOutbox sharedOutbox() {
+        return outbox;
     }
 
     /** Gives the socket another owner, from the next frame on. */
     void passTo(Owner next) {
         owner = next;
-        setTimer(null);
     }
 
     /** Drops the frame whose header has come, and hears a heartbeat in its place. */
@@ -137,11 +137,11 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter implements C
 
     @Override
     public void expectGreeting(long timeoutMs, String otherwise) {
-        setTimer(timeOut(loop, owner, timeoutMs, otherwise));
+        setTimer(timeOut(loop, why -> owner.failed(why), timeoutMs, otherwise));
     }
 
-    static Future<?> timeOut(Loop loop, Owner owner, long timeoutMs, String why) {
-        Runnable fail = () -> owner.failed(new Refusal(ErrorCode.MQ_ERROR_IO_TIMEOUT, why));
+    static Future<?> timeOut(Loop loop, Consumer<Refusal> failed, long timeoutMs, String why) {
+        Runnable fail = () -> failed.accept(new Refusal(ErrorCode.MQ_ERROR_IO_TIMEOUT, why));
         return loop.events().schedule(fail, timeoutMs, TimeUnit.MILLISECONDS);
     }
 
@@ -251,7 +251,7 @@ public final class FrameSocket extends ChannelInboundHandlerAdapter implements C
                 readSinceTick.addAndGet(input.position());
                 readFrames(input.flip());
                 return true;
-            } catch (IOException | RuntimeException | OutOfMemoryError failure) {
+            } catch (IOException | RuntimeException | VirtualMachineError failure) {
                 callersFailure = failure;
                 loop.later(() -> report(failure));
                 return false;

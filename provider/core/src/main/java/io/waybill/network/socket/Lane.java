@@ -12,9 +12,11 @@ final class Lane implements Conduit, Outbox {
     final Owner owner;
 
     private final Trunk trunk;
-    private final Outbox shared;
+    private final SocketOutbox shared;
+    private final LaneTurns.Backlog backlog;
     private int longestFrame = FrameCodec.MAX_GREETING_BYTES;
     private @Nullable Future<?> greetingDue;
+    private boolean greeted;
     private boolean closed;
     private volatile boolean sealed;
 
@@ -22,7 +24,12 @@ final class Lane implements Conduit, Outbox {
         this.trunk = trunk;
         this.number = number;
         this.owner = owner;
-        shared = trunk.socket.outbox();
+        shared = trunk.socket.sharedOutbox();
+        backlog = new LaneTurns.Backlog(number, owner::drained);
+    }
+
+    boolean isGreeted() {
+        return greeted;
     }
 
     boolean admit(int type, int length) {
@@ -37,12 +44,13 @@ final class Lane implements Conduit, Outbox {
 
     @Override
     public void expectGreeting(long timeoutMs, String otherwise) {
-        greetingDue = FrameSocket.timeOut(trunk.loop, owner, timeoutMs, otherwise);
+        greetingDue = FrameSocket.timeOut(trunk.loop, owner::failed, timeoutMs, otherwise);
     }
 
     @Override
     public void greeted(int longest, int silenceMs) {
         stopExpecting();
+        greeted = true;
         longestFrame = longest;
         trunk.greeted(longest, silenceMs);
     }
@@ -67,6 +75,10 @@ final class Lane implements Conduit, Outbox {
             closed = true;
             seal();
             stopExpecting();
+            if (abrupt) {
+                shared.discard(backlog);
+            }
+            shared.add(backlog, new Frame.HangUp());
             trunk.remove(this, abrupt);
         }
     }
@@ -80,7 +92,7 @@ final class Lane implements Conduit, Outbox {
     @Override
     public void add(Frame frame) {
         if (!sealed) {
-            trunk.socket.send(number, frame);
+            shared.add(backlog, frame);
         }
     }
 
@@ -112,12 +124,12 @@ final class Lane implements Conduit, Outbox {
 
     @Override
     public long bytes() {
-        return shared.bytes();
+        return backlog.bytes();
     }
 
     @Override
     public boolean isBlocked() {
-        return shared.isBlocked();
+        return shared.isBlocked() && backlog.bytes() > 0;
     }
 
     @Override

@@ -19,10 +19,10 @@ public interface Outbox {
     /** Writes on the calling thread where that pays, to save waking the event loop. It never blocks. */
     void flushNow();
 
-    /** Returns roughly how much memory the socket's unwritten frames take. */
+    /** Returns roughly how much memory the unwritten frames take. */
     long bytes();
 
-    /** Returns whether the socket has yet to take the last batch. */
+    /** Returns whether they wait because the socket has yet to take the last batch. */
     boolean isBlocked();
 
     /** Ignores frames from now on. Those already added are still written, unless the socket closes first. */

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -42,12 +44,13 @@ final class SocketOutbox implements Outbox {
     private boolean writing;
     private boolean turnAsked;
     private boolean closed;
-    private long lastLane;
+    private final LaneTurns lanes = new LaneTurns();
 
     // The writer's own.
     private ArrayDeque<Frame> taken = new ArrayDeque<>(4);
     private byte[] payload = FrameReader.preamble();
     private int payloadWritten;
+    private final List<Runnable> emptiedLanes = new ArrayList<>();
 
     private final AtomicLong written = new AtomicLong();
     private final AtomicBoolean lingering = new AtomicBoolean();
@@ -76,12 +79,14 @@ final class SocketOutbox implements Outbox {
     }
 
     /** Adds a frame of one of the connections that share the socket. */
-    synchronized void add(long lane, Frame frame) {
-        if (lane != lastLane) {
-            lastLane = lane;
-            add(new Frame.Lane(lane));
+    synchronized void add(LaneTurns.Backlog lane, Frame frame) {
+        if (!closed) {
+            lanes.add(lane, frame);
         }
-        add(frame);
+    }
+
+    synchronized void discard(LaneTurns.Backlog lane) {
+        lanes.discard(lane);
     }
 
     @Override
@@ -122,7 +127,7 @@ final class SocketOutbox implements Outbox {
 
     @Override
     public synchronized long bytes() {
-        return waitingBytes + takenBytes;
+        return waitingBytes + takenBytes + lanes.bytes();
     }
 
     @Override
@@ -131,7 +136,7 @@ final class SocketOutbox implements Outbox {
     }
 
     synchronized boolean isEmpty() {
-        return !writing && waitingBytes + takenBytes == 0;
+        return !writing && bytes() == 0;
     }
 
     long written() {
@@ -149,7 +154,7 @@ final class SocketOutbox implements Outbox {
             return -1;
         }
         writing = true;
-        return (int) Math.min(waitingBytes + takenBytes, BATCH_BYTES);
+        return (int) Math.min(bytes(), BATCH_BYTES);
     }
 
     private void endLinger() {
@@ -181,7 +186,7 @@ final class SocketOutbox implements Outbox {
         boolean empty;
         synchronized (this) {
             takenBytes = hasTaken() ? takenBytes : 0;
-            empty = waiting.isEmpty() && !hasTaken();
+            empty = waiting.isEmpty() && lanes.bytes() == 0 && !hasTaken();
             writing = false;
         }
         if (empty) {
@@ -234,6 +239,8 @@ final class SocketOutbox implements Outbox {
         out.clear();
         if (taken.isEmpty()) {
             takeWaiting();
+            emptiedLanes.forEach(Runnable::run);
+            emptiedLanes.clear();
         }
         while (out.size() < BATCH_BYTES && hasTaken()) {
             if (payloadWritten == payload.length) {
@@ -254,7 +261,7 @@ final class SocketOutbox implements Outbox {
         ArrayDeque<Frame> emptied = taken;
         taken = waiting;
         waiting = emptied;
-        takenBytes = waitingBytes + payload.length - payloadWritten;
+        takenBytes = waitingBytes + payload.length - payloadWritten + lanes.take(taken, emptiedLanes);
         waitingBytes = 0;
     }
 }

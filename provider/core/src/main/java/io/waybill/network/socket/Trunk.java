@@ -1,7 +1,7 @@
 package io.waybill.network.socket;
 
 import io.netty.handler.ssl.SslHandler;
-import io.waybill.codec.Decoder;
+import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.network.wire.Frame;
 import io.waybill.network.wire.FrameCodec;
@@ -23,10 +23,16 @@ public final class Trunk implements Conduit.Owner {
         /** Hears of a lane that the other end has begun, and must {@link #open} it or throw. */
         void begun(Trunk trunk, long lane);
 
-        default void closed(Trunk trunk) {}
+        /** Hears that the first of its lanes has been greeted. */
+        default void greeted() {}
+
+        void closed(Trunk trunk);
     }
 
-    private static final int MOST_BEGUN_UNREAD = 256;
+    /** Each lane costs memory and an answer, so an end that never logs in or never reads must not begin them for ever. */
+    private static final int MOST_IN_VAIN = 256;
+
+    private static final int LONGEST_VACANCY_MS = 60_000;
 
     final Loop loop;
     final FrameSocket socket;
@@ -38,7 +44,12 @@ public final class Trunk implements Conduit.Owner {
     private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
     private long highest;
     private boolean greeted;
-    private int begunUnread;
+    private boolean heard;
+    private int strangers;
+    private int begunSinceGreeting;
+    private int begunSinceWrite;
+    private long writtenAtBegin;
+    private int vacantMs;
 
     /** The lane whose frames are arriving, or null if that has ended. */
     private @Nullable Lane current;
@@ -69,6 +80,11 @@ public final class Trunk implements Conduit.Owner {
         return socket.isConnected();
     }
 
+    /** Returns whether the other end has said anything. */
+    public boolean hasHeard() {
+        return heard;
+    }
+
     public int size() {
         return lanes.size();
     }
@@ -82,6 +98,7 @@ public final class Trunk implements Conduit.Owner {
     public Conduit open(long number, Conduit.Owner owner) {
         Lane lane = new Lane(this, number, owner);
         highest = number;
+        strangers++;
         lanes.put(number, lane);
         return lane;
     }
@@ -108,6 +125,7 @@ public final class Trunk implements Conduit.Owner {
 
     @Override
     public void receive(Frame frame) {
+        heard = true;
         midFrame = false;
         Lane lane = current;
         if (frame instanceof Frame.Lane next) {
@@ -126,11 +144,14 @@ public final class Trunk implements Conduit.Owner {
         }
     }
 
-    /** Each lane costs an answer, so an end that never reads must not begin them for ever. */
     private void begin(long lane) {
-        begunUnread = socket.outbox().isBlocked() ? begunUnread + 1 : 0;
-        if (begunUnread > MOST_BEGUN_UNREAD) {
-            throw Decoder.malformed("the other end goes on beginning lanes, and does not read");
+        SocketOutbox outbox = socket.sharedOutbox();
+        begunSinceWrite = outbox.isBlocked() && outbox.written() == writtenAtBegin ? begunSinceWrite + 1 : 0;
+        writtenAtBegin = outbox.written();
+        if (++begunSinceGreeting > MOST_IN_VAIN || strangers >= MOST_IN_VAIN || begunSinceWrite > MOST_IN_VAIN) {
+            throw new Refusal(
+                    ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE,
+                    "Too many connections were begun on one socket that did not log in, or did not read.");
         }
         end.begun(this, lane);
     }
@@ -144,7 +165,18 @@ public final class Trunk implements Conduit.Owner {
 
     @Override
     public void tick(int elapsedMs, long read, long written) {
-        lanes.values().forEach(lane -> lane.owner.tick(elapsedMs, read, written));
+        for (Lane lane : lanes.values()) {
+            if (lane.bytes() == 0) {
+                // On a congested socket the whole outbox may never be empty.
+                lane.owner.drained();
+            }
+            lane.owner.tick(elapsedMs, read, written);
+        }
+        vacantMs = strangers == lanes.size() ? vacantMs + elapsedMs : 0;
+        if (vacantMs > LONGEST_VACANCY_MS) {
+            failed(new Refusal(
+                    ErrorCode.MQ_ERROR_IO_TIMEOUT, "No connection on the socket has logged in for a minute."));
+        }
     }
 
     @Override
@@ -153,8 +185,12 @@ public final class Trunk implements Conduit.Owner {
     }
 
     void greeted(int longestFrame, int silenceMs) {
+        strangers--;
+        begunSinceGreeting = 0;
+        vacantMs = 0;
         if (!greeted) {
             greeted = true;
+            end.greeted();
             socket.greeted(longestFrame, silenceMs);
         }
     }
@@ -162,6 +198,7 @@ public final class Trunk implements Conduit.Owner {
     /** Forgets a lane that has closed. With {@code abrupt}, nothing waits for the socket to take its last words. */
     void remove(Lane lane, boolean abrupt) {
         lanes.remove(lane.number);
+        strangers -= lane.isGreeted() ? 0 : 1;
         if (lanes.isEmpty()) {
             end.closed(this);
             if (abrupt) {
@@ -171,7 +208,7 @@ public final class Trunk implements Conduit.Owner {
             }
             return;
         }
-        socket.send(lane.number, new Frame.HangUp());
+
         if (isConnected()) {
             socket.outbox().flushSoon();
         }

@@ -24,6 +24,9 @@ public final class LocalDisk implements Disk {
     /** Windows cannot open a directory, and NTFS journals its entries by itself. */
     private static final boolean SYNCS_DIRECTORIES = File.separatorChar == '/';
 
+    /** On Windows the channel for it would not write on the calling thread. */
+    private static final boolean WRITES_DIRECTLY = File.separatorChar == '/';
+
     private final Path directory;
     private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
     private @Nullable DirectoryLock lock;
@@ -92,7 +95,7 @@ public final class LocalDisk implements Disk {
     public DiskFile openLog(String name) throws IOException {
         DiskFile file = open(name);
         try {
-            return new DirectFile(directory.resolve(name), file, spareBuffers);
+            return WRITES_DIRECTLY ? new DirectFile(directory.resolve(name), file, spareBuffers) : file;
         } catch (IOException | UnsupportedOperationException | LinkageError lacksDirectWrites) {
             return file;
         }
