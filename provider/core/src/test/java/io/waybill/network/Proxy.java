@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -67,7 +68,8 @@ public final class Proxy implements AutoCloseable {
     }
 
     public void cut() {
-        links.forEach(Link::cut);
+        // A copy, or a client that is quick to come back would be cut again.
+        List.copyOf(links).forEach(Link::cut);
     }
 
     /** Cuts every connection, and each new one, until {@link #reopen}. */
