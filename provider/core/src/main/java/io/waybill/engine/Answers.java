@@ -85,11 +85,13 @@ final class Answers {
         }
         boolean gated = effects.count() != before || reportsOnOthers(request);
         if (answer != null
-                && !gated
                 && request instanceof Request.Send send
                 && send.streamed()
                 && send.unit() == Request.Unit.NONE) {
             later = pacing.pause();
+            if (later != null && gated) {
+                later = later.thenCombine(stored(), (resumed, done) -> resumed);
+            }
         }
         if (later == null) {
             session.outbox.answer(
@@ -102,6 +104,12 @@ final class Answers {
         if (answer == null && gated) {
             session.unansweredGate = effects.gate();
         }
+    }
+
+    private CompletableFuture<Reply> stored() {
+        CompletableFuture<Reply> stored = new CompletableFuture<>();
+        effects.whenStored(() -> stored.complete(Reply.DONE));
+        return stored;
     }
 
     private static boolean isCommit(Request request) {

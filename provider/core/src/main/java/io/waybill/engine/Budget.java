@@ -54,6 +54,10 @@ final class Budget {
         return uncommitted < limit / 2;
     }
 
+    boolean isNearlyTight() {
+        return used > limit / 4;
+    }
+
     boolean isTight() {
         return used > limit / 2;
     }

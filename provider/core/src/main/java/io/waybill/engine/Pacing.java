@@ -64,7 +64,9 @@ final class Pacing {
 
     private boolean isBehind(MessageQueue queue, int fraction) {
         View whole = queue.window.whole;
-        return !whole.receivers.isEmpty() && (whole.hasCold() || whole.bytes() > budget.of(whole) / fraction);
+        // Shares shrink when memory is tight, and what the sender has in flight must still fit then.
+        long room = budget.of(whole) / (budget.isNearlyTight() ? 2 : 1);
+        return !whole.receivers.isEmpty() && (whole.hasCold() || whole.bytes() > room / fraction);
     }
 
     private static void resume(MessageQueue queue) {
