@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes each request to the part of the engine that carries it out. */
 record Desk(
         Clients clients,
+        Directory directory,
         Intake intake,
         Router router,
         Sends sends,
@@ -41,7 +42,7 @@ record Desk(
     /** Carries out a request whose answer is known at once. */
     Reply carryOut(ClientSession session, Request request) {
         if (request instanceof Request.Send send) {
-            return sends.send(session, send);
+            return directory.creatingNoQueueIfRefused(() -> sends.send(session, send));
         } else if (request instanceof Request.Acknowledge acknowledge) {
             transactions.acknowledge(session, acknowledge);
         } else if (request instanceof Request.Commit commit) {
@@ -86,7 +87,7 @@ record Desk(
         } else if (request instanceof Request.CloseConsumer close) {
             receivers.close(session, close);
         } else if (request instanceof Request.CheckDestination check) {
-            router.check(client.user, check.address());
+            directory.creatingNoQueueIfRefused(() -> router.check(client.user, check.address()));
         } else if (request instanceof Request.CloseSession close) {
             receivers.giveBack(session.take(close.unrun()));
             clients.closeSession(session, close.receipts());

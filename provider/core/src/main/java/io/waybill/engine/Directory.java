@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the names that clients use into queues, under their rights, and creates queues on first use. */
@@ -23,6 +24,9 @@ final class Directory {
     private final boolean autoCreate;
     private final Peers peers;
     private final DistributionLists lists;
+
+    /** The queues that the request in {@link #creatingNoQueueIfRefused} has created, or null outside it. */
+    private @Nullable List<MessageQueue> provisional;
 
     Directory(Catalogue catalogue, Rights rights, Peers peers, DistributionLists lists, Settings settings) {
         this.catalogue = catalogue;
@@ -129,7 +133,7 @@ final class Directory {
                 }
                 ForeignNames.checkQueue(path.queue());
                 require(user, Right.CREATE, path.queue());
-                return catalogue.create(path.queue(), MessageQueue.Role.APPLICATION, QueueSettings.DEFAULTS);
+                return createOnFirstUse(path.queue());
             }
             if (path.kind() == PathName.Kind.JOURNAL) {
                 require(user, right, queue.name + PathName.JOURNAL_SUFFIX, name);
@@ -138,6 +142,31 @@ final class Directory {
         }
         require(user, right, queue.name, name);
         return queue;
+    }
+
+    private MessageQueue createOnFirstUse(String name) {
+        MessageQueue queue = catalogue.create(name, MessageQueue.Role.APPLICATION, QueueSettings.DEFAULTS);
+        if (provisional != null) {
+            provisional.add(queue);
+        }
+        return queue;
+    }
+
+    /** Runs a request that refuses before it uses its queues. Those it created then go in the same batch, unseen. */
+    <T> T creatingNoQueueIfRefused(Supplier<T> request) {
+        List<MessageQueue> created = new ArrayList<>();
+        provisional = created;
+        try {
+            return request.get();
+        } catch (Refusal refusal) {
+            for (MessageQueue queue : created) {
+                catalogue.markDeleted(queue);
+                catalogue.dropIfFinished(queue);
+            }
+            throw refusal;
+        } finally {
+            provisional = null;
+        }
     }
 
     /** Returns a queue that the user may send to. */

@@ -217,6 +217,7 @@ public final class Engine {
                 cluster);
         Desk desk = new Desk(
                 clients,
+                directory,
                 intake,
                 router,
                 sends,

@@ -140,6 +140,26 @@ class NamesTest extends Behaviour {
                         MessageClass.ACK_REACH_QUEUE, MessageClass.NACK_Q_EXCEED_QUOTA, MessageClass.ACK_REACH_QUEUE);
     }
 
+    @Everywhere(restarts = true)
+    void aRefusedSendCreatesNoQueue() throws Exception {
+        start("queue.full.maxMessages=1");
+        send("full", "occupant");
+        send("empty", "received");
+        drain("empty");
+        List<QueueInfo> before = admin().listQueues();
+
+        String code = "MQ_ERROR_INSUFFICIENT_RESOURCES";
+        refused(code, () -> message("plain").sendTo("a,empty,full,b"));
+        refused(code, () -> message("transacted").commitTo("c,full"));
+        refused(
+                code,
+                () -> message("receipted").acknowledge(Msmq.ACK_POS_RECEIVE).sendTo("full"));
+
+        assertThat(admin().listQueues()).isEqualTo(before);
+        crash();
+        assertThat(admin().listQueues()).isEqualTo(before);
+    }
+
     @Everywhere
     void listsAreForSendingOnlyAndAnUnknownOneIsAnError() throws Exception {
         start("list.shops=a,b");

@@ -93,6 +93,14 @@ class SendRightTest extends RightsFixture {
     }
 
     @Test
+    void oneForbiddenDestinationStopsTheCreationOfTheOthers() throws JMSException {
+        Session session = session("creator");
+        assertDenied(() -> send(session, "open.sent,secret"));
+        assertDenied(() -> session.createProducer(session.createQueue("open.named,secret")));
+        assertThat(listedFor("root")).doesNotContain("open.sent", "open.named");
+    }
+
+    @Test
     void aRefusalDoesNotTellWhetherTheQueueExists() throws JMSException {
         Session session = session("sender");
         assertDenied(() -> send(session, "absent"));
