@@ -223,6 +223,31 @@ class ForwardingTest extends Fleet {
         assertThat(deadLetters()).isEmpty();
     }
 
+    @Test
+    void aRelayKeepsWhatPassesItsQuotaAsDeadLettersUntilItsDiskReserveHoldsThePeerBack() throws Exception {
+        Office region = onDisk("region", "queue.OUTGOING$;hq.maxMessages=1").peer("hq");
+        Office shop = office("shop").dial(region).peer("hq", "via=region");
+        shop.mail("queued").sendTo(SALES);
+        shop.mail("over the quota").sendTo(SALES);
+        region.awaitDepth(Msmq.SYSTEM_DEADLETTER, 1);
+        shop.awaitDepth("OUTGOING$;region", 0);
+
+        region.close();
+        region.start("diskReserve=1000000GiB");
+        shop.mail("held back").sendTo(SALES);
+        Office.eventually(() -> assertThat(shop.about("region").lastError()).contains("takes no messages for now"));
+        assertThat(region.depth(OUTGOING_TO_HQ)).isOne();
+        assertThat(region.depth(Msmq.SYSTEM_DEADLETTER)).isOne();
+        assertThat(shop.depth("OUTGOING$;region")).isOne();
+
+        region.close();
+        region.start("diskReserve=0");
+        assertThat(region.take(Msmq.SYSTEM_DEADLETTER, 2))
+                .allMatch(dead -> classOf(dead) == MessageClass.NACK_Q_EXCEED_QUOTA)
+                .map(Fleet::text)
+                .containsExactly("over the quota", "held back");
+    }
+
     /** Each acknowledgment repeats the whole list. */
     @Test
     void aBacklogOfAcknowledgmentsForALongListGetsBack() throws Exception {
