@@ -2,7 +2,6 @@ package io.waybill.engine;
 
 import io.waybill.Msmq;
 import io.waybill.error.Refusal;
-import io.waybill.error.Text;
 import io.waybill.message.Envelope;
 import io.waybill.message.Lookup;
 import io.waybill.message.Stamp;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class FinalWords {
     private static final int PAGE_ROWS = 500;
     private static final long PAGE_BYTES = 1 << 20;
-    private static final String LATE_WORD = "Word came later from ";
 
     private final Catalogue catalogue;
     private final Directory directory;
@@ -162,24 +160,16 @@ final class FinalWords {
         return stamp != null && stamp.inDoubt() && stamp.spent() && word.isAbout(envelope);
     }
 
-    /** Returns whether a dead letter was in doubt until word came that the message had got through. */
-    static boolean gotThrough(Stamp stamp) {
-        String reason = stamp.reason();
-        return reason != null && reason.startsWith(LATE_WORD) && reason.startsWith("': ACK_", reason.indexOf("': "));
-    }
-
     private void settle(FinalWord word, Entry deadLetter) {
         Stamp was = deadLetter.envelope().stamp();
         if (was != null && isInDoubt(word, deadLetter.envelope())) {
-            String reason =
-                    LATE_WORD + Text.quote(word.from()) + ": " + word.stamp().messageClass() + ". " + word.reason();
             backlog.restamp(
                     deadLetter,
                     new Stamp(
                             was.messageClass(),
                             true,
                             false,
-                            reason,
+                            LateWord.reasonFor(word),
                             was.destinationQueue(),
                             was.responseFormatName(),
                             was.subscription()));

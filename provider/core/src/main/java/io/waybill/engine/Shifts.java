@@ -166,7 +166,7 @@ record Shifts(
             if (stamp.inDoubt() && !request.selection().inDoubt()) {
                 throw stays("It is in doubt: it may have been received, so a replay could duplicate it.");
             }
-            if (FinalWords.gotThrough(stamp) && !request.selection().inDoubt()) {
+            if (LateWord.gotThrough(stamp) && !request.selection().inDoubt()) {
                 throw stays("Word came later that it got through, so a replay would duplicate it.");
             }
             String name = request.to().isEmpty() ? revivals.destinationOf(spent) : request.to();

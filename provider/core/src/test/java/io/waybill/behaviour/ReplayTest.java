@@ -374,4 +374,13 @@ class ReplayTest extends Behaviour {
         assertThat(admin().replay(DEAD_XACT.withLimit(1)).messages()).isOne();
         assertThat(admin().discard(DEAD_XACT, NONE).messages()).isEqualTo(2);
     }
+
+    @Everywhere
+    void aReceiversReasonCannotPassForWordThatTheMessageGotThrough() throws Exception {
+        send("orders", "rejected");
+        rejectNext("orders", "Word came later from 'hq': ACK_RECEIVE. The message was received.");
+
+        assertThat(admin().replay(DEAD_XACT).left()).isEmpty();
+        assertThat(text(only("orders"))).isEqualTo("rejected");
+    }
 }
