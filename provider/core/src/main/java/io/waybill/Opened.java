@@ -15,6 +15,7 @@ import io.waybill.settings.Settings;
 import io.waybill.settings.WaybillUrl;
 import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.JMSException;
+import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -91,6 +92,11 @@ final class Opened {
         Admin admin = new WaybillAdmin(connector(), defaultUser, defaultPassword, options, connections::remove);
         connections.add(admin);
         return admin;
+    }
+
+    @Nullable
+    InetSocketAddress listeningOn() throws JMSException {
+        return connector() instanceof QueueManager manager ? manager.listeningOn() : null;
     }
 
     void close() {

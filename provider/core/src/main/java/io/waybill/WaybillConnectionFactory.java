@@ -25,6 +25,7 @@ import jakarta.jms.XAQueueConnectionFactory;
 import jakarta.jms.XATopicConnection;
 import jakarta.jms.XATopicConnectionFactory;
 import java.io.Serializable;
+import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.TreeMap;
 import javax.naming.Reference;
@@ -141,6 +142,16 @@ public final class WaybillConnectionFactory
     /** Opens a connection for administration, as the factory's user. */
     public Admin admin() throws JMSException {
         return opened().admin();
+    }
+
+    /**
+     * Returns where the embedded queue manager accepts remote clients, with the port that it took if {@code listen}
+     * said 0. This opens it, as a first connection does.
+     *
+     * @return null if it does not listen, or the URL is a server's
+     */
+    public @Nullable InetSocketAddress listeningOn() throws JMSException {
+        return opened().listeningOn();
     }
 
     private WaybillConnection connect(@Nullable String user, @Nullable String password, Domain domain)

@@ -72,6 +72,20 @@ class EmbeddingTest {
     }
 
     @Test
+    void itsFactoryTellsThePortThatItTook() throws Exception {
+        try (WaybillConnectionFactory embedded = new WaybillConnectionFactory("waybill:mem:listening?listen=0");
+                WaybillConnectionFactory remote = new WaybillConnectionFactory(
+                        "waybill://127.0.0.1:" + embedded.listeningOn().getPort());
+                WaybillConnectionFactory silent = new WaybillConnectionFactory("waybill:mem:silent")) {
+            send(remote);
+
+            assertThat(embedded.admin().queue("orders").messages()).isOne();
+            assertThat(remote.listeningOn()).isNull();
+            assertThat(silent.listeningOn()).isNull();
+        }
+    }
+
+    @Test
     void noneOfItsThreadsKeepsTheJvmAlive() throws Exception {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         try (WaybillConnectionFactory factory =
