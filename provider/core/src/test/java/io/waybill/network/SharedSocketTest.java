@@ -37,6 +37,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class SharedSocketTest {
@@ -230,6 +231,19 @@ class SharedSocketTest {
         }
         assertThat(rest.indexOf(new Frame.Answer(7, Reply.DONE))).isBetween(1, pieces / 2);
         assertThat(rest.indexOf(new Frame.Answer(8, Reply.DONE))).isEqualTo(pieces + 2);
+    }
+
+    @Test
+    @Timeout(value = 15, threadMode = Timeout.ThreadMode.SEPARATE_THREAD) // Heartbeats would keep the read waiting.
+    void aLaneGetsBackTheMemoryOfEachLargeReplyThatIsWritten() throws Exception {
+        rig.endpoint.script = call -> new Reply.Queues(List.of());
+        Wire wire = withOneLane();
+
+        // Each is charged a mebibyte, and a connection may hold eight.
+        for (int ticket = 1; ticket <= 100; ticket++) {
+            wire.write(new Frame.Call(0, 0, ticket, new Request.ListQueues(null)));
+            assertThat(wire.next()).isEqualTo(new Frame.Answer(ticket, new Reply.Queues(List.of())));
+        }
     }
 
     @Test

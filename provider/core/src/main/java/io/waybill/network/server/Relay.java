@@ -209,8 +209,7 @@ final class Relay {
             send(new Frame.Answer(ticket, reply), false);
             answeredUnwritten.addAndGet(weight);
             // Its weight comes back when the outbox is next empty, which may have happened already or never will.
-            outbox.flushSoon();
-            if (lost) {
+            if (lost || outbox.bytes() == 0) {
                 drained();
             }
         }

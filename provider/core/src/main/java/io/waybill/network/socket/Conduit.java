@@ -18,7 +18,7 @@ public interface Conduit {
         /** Runs about once a second, or more often, with the bytes that went each way since the last time. */
         default void tick(int elapsedMs, long read, long written) {}
 
-        /** Runs on any thread when the outbox has been emptied. */
+        /** Runs on any thread whenever {@link Outbox#bytes} has fallen to 0. */
         default void drained() {}
     }
 

@@ -17,7 +17,6 @@ final class Lane implements Conduit, Outbox {
     private int longestFrame = FrameCodec.MAX_GREETING_BYTES;
     private @Nullable Future<?> greetingDue;
     private boolean greeted;
-    private boolean closed;
     private volatile boolean sealed;
 
     Lane(Trunk trunk, long number, Owner owner) {
@@ -71,8 +70,7 @@ final class Lane implements Conduit, Outbox {
     }
 
     private void leave(boolean abrupt) {
-        if (!closed) {
-            closed = true;
+        if (trunk.carries(this)) {
             seal();
             stopExpecting();
             if (abrupt) {

@@ -18,11 +18,13 @@ final class LaneTurns {
     private long bytes;
     private long lastLane;
 
+    private record Weighed(Frame frame, long weight) {}
+
     /** One lane's frames. */
     static final class Backlog {
         private final long lane;
         private final Runnable onEmpty;
-        private final ArrayDeque<Frame> frames = new ArrayDeque<>(2);
+        private final ArrayDeque<Weighed> frames = new ArrayDeque<>(2);
         private volatile long bytes;
         private boolean inLine;
 
@@ -42,8 +44,9 @@ final class LaneTurns {
     }
 
     void add(Backlog backlog, Frame frame) {
-        backlog.frames.add(frame);
-        count(backlog, Weights.waiting(frame));
+        long weight = Weights.waiting(frame);
+        backlog.frames.add(new Weighed(frame, weight));
+        count(backlog, weight);
         if (!backlog.inLine) {
             backlog.inLine = true;
             fresh.add(backlog);
@@ -76,9 +79,9 @@ final class LaneTurns {
         }
         long weight = 0;
         while (weight < TURN_BYTES && !backlog.frames.isEmpty()) {
-            Frame frame = backlog.frames.remove();
-            weight += Weights.waiting(frame);
-            frames.add(frame);
+            Weighed next = backlog.frames.remove();
+            weight += next.weight();
+            frames.add(next.frame());
         }
         count(backlog, -weight);
         backlog.inLine = !backlog.frames.isEmpty();

@@ -45,7 +45,6 @@ public final class Trunk implements Conduit.Owner {
     private long highest;
     private boolean greeted;
     private boolean heard;
-    private int strangers;
     private int begunSinceGreeting;
     private int begunSinceWrite;
     private long writtenAtBegin;
@@ -98,7 +97,6 @@ public final class Trunk implements Conduit.Owner {
     public Conduit open(long number, Conduit.Owner owner) {
         Lane lane = new Lane(this, number, owner);
         highest = number;
-        strangers++;
         lanes.put(number, lane);
         return lane;
     }
@@ -148,12 +146,16 @@ public final class Trunk implements Conduit.Owner {
         SocketOutbox outbox = socket.sharedOutbox();
         begunSinceWrite = outbox.isBlocked() && outbox.written() == writtenAtBegin ? begunSinceWrite + 1 : 0;
         writtenAtBegin = outbox.written();
-        if (++begunSinceGreeting > MOST_IN_VAIN || strangers >= MOST_IN_VAIN || begunSinceWrite > MOST_IN_VAIN) {
+        if (++begunSinceGreeting > MOST_IN_VAIN || strangers() >= MOST_IN_VAIN || begunSinceWrite > MOST_IN_VAIN) {
             throw new Refusal(
                     ErrorCode.MQ_ERROR_SERVICE_NOT_AVAILABLE,
                     "Too many connections were begun on one socket that did not log in, or did not read.");
         }
         end.begun(this, lane);
+    }
+
+    private long strangers() {
+        return lanes.values().stream().filter(lane -> !lane.isGreeted()).count();
     }
 
     @Override
@@ -165,27 +167,19 @@ public final class Trunk implements Conduit.Owner {
 
     @Override
     public void tick(int elapsedMs, long read, long written) {
-        for (Lane lane : lanes.values()) {
-            if (lane.bytes() == 0) {
-                // On a congested socket the whole outbox may never be empty.
-                lane.owner.drained();
-            }
-            lane.owner.tick(elapsedMs, read, written);
-        }
-        vacantMs = strangers == lanes.size() ? vacantMs + elapsedMs : 0;
+        lanes.values().forEach(lane -> lane.owner.tick(elapsedMs, read, written));
+        vacantMs = strangers() == lanes.size() ? vacantMs + elapsedMs : 0;
         if (vacantMs > LONGEST_VACANCY_MS) {
             failed(new Refusal(
                     ErrorCode.MQ_ERROR_IO_TIMEOUT, "No connection on the socket has logged in for a minute."));
         }
     }
 
-    @Override
-    public void drained() {
-        lanes.values().forEach(lane -> lane.owner.drained());
+    boolean carries(Lane lane) {
+        return lanes.containsKey(lane.number);
     }
 
     void greeted(int longestFrame, int silenceMs) {
-        strangers--;
         begunSinceGreeting = 0;
         vacantMs = 0;
         if (!greeted) {
@@ -198,7 +192,6 @@ public final class Trunk implements Conduit.Owner {
     /** Forgets a lane that has closed. With {@code abrupt}, nothing waits for the socket to take its last words. */
     void remove(Lane lane, boolean abrupt) {
         lanes.remove(lane.number);
-        strangers -= lane.isGreeted() ? 0 : 1;
         if (lanes.isEmpty()) {
             end.closed(this);
             if (abrupt) {
