@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Entries by key, chained through the entries themselves: a map's node and boxed key would double what a message costs. */
+/**
+ * Entries by key, chained through the entries themselves, so that none needs a node or a boxed key. A hash map here took
+ * a tenth of a fanout's processor time.
+ */
 final class EntryTable {
     private static final int LEAST_BUCKETS = 4;
     private static final long SCATTER = 0x9E37_79B9_7F4A_7C15L;
