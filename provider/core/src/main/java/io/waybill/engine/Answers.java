@@ -84,14 +84,9 @@ final class Answers {
             }
         }
         boolean gated = effects.count() != before || reportsOnOthers(request);
-        if (answer != null
-                && request instanceof Request.Send send
-                && send.streamed()
-                && send.unit() == Request.Unit.NONE) {
-            later = pacing.pause();
-            if (later != null && gated) {
-                later = later.thenCombine(stored(), (resumed, done) -> resumed);
-            }
+        CompletableFuture<Reply> pause = answer == null ? null : pauseAfter(request);
+        if (pause != null) {
+            later = gated ? pause.thenCombine(stored(), (resumed, done) -> resumed) : pause;
         }
         if (later == null) {
             session.outbox.answer(
@@ -104,6 +99,13 @@ final class Answers {
         if (answer == null && gated) {
             session.unansweredGate = effects.gate();
         }
+    }
+
+    private @Nullable CompletableFuture<Reply> pauseAfter(Request request) {
+        if (request instanceof Request.Send send) {
+            return send.streamed() && send.unit() == Request.Unit.NONE ? pacing.pauseStream() : null;
+        }
+        return request instanceof Request.Commit ? pacing.pauseCommit() : null;
     }
 
     private CompletableFuture<Reply> stored() {

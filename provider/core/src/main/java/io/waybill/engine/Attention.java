@@ -13,6 +13,9 @@ final class Attention {
     /** The lane of the lowest priority that has been delivered. */
     int slowestLane;
 
+    /** What has been committed to it since its senders were last considered for a pause. */
+    long unpacedBytes;
+
     boolean reviewPlanned;
     final List<Receiver> polling = new ArrayList<>(0);
     final List<CompletableFuture<Reply>> awaitingRecalls = new ArrayList<>(0);

@@ -136,7 +136,7 @@ public final class Engine {
         Subscriptions subscriptions = new Subscriptions(catalogue, directory, temporaries, sweeps);
         Receivers receivers = new Receivers(directory, subscriptions, temporaries, backlog, offers, budget, uptime);
         Router router = new Router(directory, topics, temporaries, backlog, bodies, fates, departures, peers);
-        Transactions transactions = new Transactions(router, fates, offers, bodies, budget, wall, settings);
+        Transactions transactions = new Transactions(router, fates, offers, bodies, budget, pacing, wall, settings);
         PreparedRecords records = new PreparedRecords(effects, catalogue, backlog, bodies, router);
         Branches branches =
                 new Branches(transactions, records, new Heuristics(effects, recovered), directory, wall, settings);

@@ -21,12 +21,21 @@ final class Transactions {
     private final Offers offers;
     private final Bodies bodies;
     private final Budget budget;
+    private final Pacing pacing;
     private final Timers wall;
     final int maxMessages;
     private final long maxHeadBytes;
 
     Transactions(
-            Router router, Fates fates, Offers offers, Bodies bodies, Budget budget, Timers wall, Settings settings) {
+            Router router,
+            Fates fates,
+            Offers offers,
+            Bodies bodies,
+            Budget budget,
+            Pacing pacing,
+            Timers wall,
+            Settings settings) {
+        this.pacing = pacing;
         this.budget = budget;
         this.router = router;
         this.fates = fates;
@@ -102,6 +111,11 @@ final class Transactions {
             work.doom(partlyLost());
         }
         prepare(work);
+        pacing.noteCommitted(
+                work.routed.isEmpty()
+                        ? List.of()
+                        : work.routed.get(work.routed.size() - 1).placements(),
+                work.residentBytes);
         commit(work);
     }
 

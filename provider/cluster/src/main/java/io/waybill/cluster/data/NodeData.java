@@ -204,7 +204,13 @@ public final class NodeData implements Closeable {
         while (applyNext(entries)) {
             tend();
         }
-        Objects.requireNonNull(replay).replica().finish();
+        Replica replica = Objects.requireNonNull(replay).replica();
+        if (replica.isAheadOfLog()) {
+            throw new Refusal(
+                    ErrorCode.ILLEGAL_STATE,
+                    "This node was sent a copy of the data, but not the log that completes it. Detach another.");
+        }
+        replica.finish();
         directory.disk().delete(Replica.NODE_FILE);
         directory.disk().syncDirectory();
         directory.disk().delete(NodeDirectory.MARK_FILE);

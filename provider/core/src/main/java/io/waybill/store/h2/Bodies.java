@@ -25,6 +25,12 @@ final class Bodies {
         long durableHolds;
         long otherHolds;
         long bytes;
+
+        /** How it stood when changes last aged. It is young if it first changed after that. */
+        boolean old;
+
+        int oldPieces;
+        long oldHolds;
     }
 
     /** All the durable holds of a body, and the pieces that follow those in the tables. */
@@ -166,26 +172,50 @@ final class Bodies {
         return durable != null ? durable : tables.spilled.pieces().get(key);
     }
 
+    /** Makes the changes so far old. */
+    void age() {
+        for (Changed body : changed.values()) {
+            body.old = true;
+            body.oldPieces = body.pieces.size();
+            body.oldHolds = body.durableHolds;
+        }
+    }
+
     /**
-     * Writes all changes. Holds are counts, which a second replay would change again, so they come last and the caller
-     * must commit them with the new position.
+     * Writes the old changes. Holds are counts, which a second replay would change again, so they come last and the caller
+     * must commit them with the position at which they aged.
      */
-    void flush() {
-        for (Map.Entry<Long, Changed> body : changed.entrySet()) {
-            tables.highestId = Math.max(tables.highestId, body.getKey());
-            for (Effect.PutPiece piece : body.getValue().pieces) {
-                tables.side(piece.durable()).pieces().put(Keys.of(piece.bodyId(), piece.index()), piece.bytes());
-                tables.commitIfNeeded();
+    void flushOld() {
+        changed.forEach((bodyId, body) -> {
+            if (body.old) {
+                writeOldPieces(bodyId, body);
             }
+        });
+        changed.entrySet().removeIf(body -> body.getValue().old && writeOldHolds(body.getKey(), body.getValue()));
+    }
+
+    private void writeOldPieces(long bodyId, Changed body) {
+        tables.highestId = Math.max(tables.highestId, bodyId);
+        body.stored = true;
+        List<Effect.PutPiece> pieces = body.pieces.subList(0, body.oldPieces);
+        for (Effect.PutPiece piece : pieces) {
+            tables.side(piece.durable()).pieces().put(Keys.of(bodyId, piece.index()), piece.bytes());
+            weigh(body, -Weights.of(piece));
+            tables.commitIfNeeded();
         }
-        for (Map.Entry<Long, Changed> body : changed.entrySet()) {
-            byte[] key = Keys.of(body.getKey());
-            writeHolds(tables.durable, key, body.getValue().durableHolds);
-            writeHolds(tables.spilled, key, body.getValue().otherHolds);
-            tables.unheld.mark(key, body.getValue().durableHolds <= 0);
-        }
-        changed.clear();
-        bytes = 0;
+        pieces.clear();
+        body.oldPieces = 0;
+    }
+
+    /** Returns whether the tables now have all of the body. */
+    private boolean writeOldHolds(long bodyId, Changed body) {
+        byte[] key = Keys.of(bodyId);
+        writeHolds(tables.durable, key, body.oldHolds);
+        writeHolds(tables.spilled, key, body.otherHolds);
+        tables.unheld.mark(key, body.oldHolds <= 0);
+        boolean whole = body.pieces.isEmpty() && body.oldHolds == body.durableHolds;
+        bytes -= whole ? body.bytes : 0;
+        return whole;
     }
 
     private static void writeHolds(Tables.Side side, byte[] key, long holds) {

@@ -45,7 +45,7 @@ final class Checkpoints {
         file = opened.file();
         contents = opened.contents();
         log = opened.log();
-        stepBytes = budget.checkpointBytes();
+        stepBytes = budget.chunkBytes();
         sequence = contents.tables.position;
         settlingSteps = sequence == 0 ? 0 : KEPT;
     }
@@ -60,7 +60,7 @@ final class Checkpoints {
             alarmAtMs = inOneInterval();
         }
         if (loggedBytes >= mostLoggedBytes || steps >= STEPS || contents.isOverBudget()) {
-            takeWhileBusy();
+            takeWhileBusy(contents.isFlowing() && mostLoggedBytes == LOG_BYTES);
         }
     }
 
@@ -80,21 +80,26 @@ final class Checkpoints {
     /** Does one step of the work that time has made due. */
     void tend() throws IOException {
         if (changed) {
-            takeWhileBusy();
+            takeWhileBusy(false);
         } else if (settlingSteps > 0) {
-            take(true);
+            takeAll(true);
             if (--settlingSteps == 0 && file.isWasteful(true)) {
                 compactionSteps = file.compactionSteps(stepBytes);
             }
         } else {
-            take(true);
+            takeAll(true);
             file.compact(stepBytes, true);
             compactionSteps = file.isWasteful(true) ? compactionSteps - 1 : 0;
         }
     }
 
-    private void takeWhileBusy() throws IOException {
-        take(false);
+    private void takeWhileBusy(boolean sparingYoung) throws IOException {
+        if (sparingYoung) {
+            contents.checkpointOld(sequence);
+            taken(false);
+        } else {
+            takeAll(false);
+        }
         // What a drain has left so far would be moved only to be deleted.
         long rows = contents.tables.rowCount();
         boolean draining = rows < rowsBefore - DRAINING_ROWS;
@@ -107,12 +112,16 @@ final class Checkpoints {
         alarmAtMs = inOneInterval();
     }
 
-    private void take(boolean idle) throws IOException {
+    private void takeAll(boolean idle) throws IOException {
         contents.checkpoint(sequence);
+        changed = false;
+        taken(idle);
+    }
+
+    private void taken(boolean idle) throws IOException {
         loggedBytes = 0;
         steps = 0;
-        changed = false;
-        positions.add(sequence);
+        positions.add(contents.tables.position);
         if (positions.size() == KEPT) {
             log.release(positions.removeFirst(), idle);
         }

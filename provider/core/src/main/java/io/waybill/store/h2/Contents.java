@@ -13,14 +13,20 @@ final class Contents {
     final Snapshots snapshots;
 
     private final H2File file;
-    private final long checkpointBytes;
+    private final Budget budget;
     private final PendingRows rows;
     private final Map<String, Effect.SetRecord> records = new HashMap<>();
     private long recordBytes;
 
+    /** The changes up to this entry are old. */
+    private long agedAt;
+
+    /** How much has been added since a message last left. */
+    private long unreceivedBytes = Long.MAX_VALUE / 2;
+
     Contents(H2File file, Budget budget) {
         this.file = file;
-        checkpointBytes = budget.checkpointBytes();
+        this.budget = budget;
         tables = new Tables(file, budget);
         Lookups lookups = new Lookups(tables);
         rows = new PendingRows(tables, lookups);
@@ -37,8 +43,10 @@ final class Contents {
     void apply(Effect effect) {
         if (effect instanceof Effect.PutRow put) {
             rows.put(put.row());
+            unreceivedBytes += put.row().envelope().size();
         } else if (effect instanceof Effect.RemoveRow remove) {
             rows.remove(remove.queueId(), remove.key(), remove.durable());
+            unreceivedBytes = 0;
         } else if (effect instanceof Effect.SetDeliveries set) {
             rows.setDeliveries(set);
         } else if (effect instanceof Effect.SetRecord record) {
@@ -57,12 +65,12 @@ final class Contents {
     }
 
     void flushRows() {
-        rows.flushAll();
+        rows.flushAll(true);
     }
 
     /** Takes a snapshot. Call it between batches. */
     Snapshots.Taken snapshot() {
-        rows.flushAll();
+        rows.flushAll(true);
         return snapshots.take(new FrozenContents(tables, records, bodies.freeze()));
     }
 
@@ -70,13 +78,33 @@ final class Contents {
         return rows.bytes() + bodies.bytes() + recordBytes + file.unsavedBytes();
     }
 
+    /** Returns whether messages are leaving, so that one that is kept from H2 may never have to be written. */
+    boolean isFlowing() {
+        return unreceivedBytes < budget.pendingBytes();
+    }
+
     boolean isOverBudget() {
-        return pendingBytes() >= checkpointBytes;
+        return pendingBytes() >= (isFlowing() ? budget.pendingBytes() : budget.chunkBytes());
     }
 
     /** Moves everything into H2, as the state after the entry {@code sequence}. */
     void checkpoint(long sequence) {
-        rows.flushAll();
+        age(sequence);
+        checkpointOld(sequence);
+    }
+
+    private void age(long sequence) {
+        rows.age();
+        bodies.age();
+        agedAt = sequence;
+    }
+
+    /**
+     * Moves into H2 what had changed by the last checkpoint, and leaves the changes from there to the entry {@code
+     * sequence} for the next.
+     */
+    void checkpointOld(long sequence) {
+        rows.flushAll(false);
         for (Effect.SetRecord record : records.values()) {
             byte[] key = Strings.encode(record.key());
             byte[] value = record.value();
@@ -89,9 +117,10 @@ final class Contents {
         }
         records.clear();
         recordBytes = 0;
-        bodies.flush();
-        tables.position = sequence;
+        bodies.flushOld();
+        tables.position = Math.max(tables.position, agedAt);
         tables.commit();
+        age(sequence);
     }
 
     /** Deletes the bodies that have no durable hold. It must follow a checkpoint. */

@@ -150,7 +150,7 @@ final class Keeper implements Scheduler.Job {
         if (entry != null) {
             checkpoints.applied(entry, apply(entry, contents));
             uncheckedBytes += entry.weight;
-            if (uncheckedBytes < budget.checkpointBytes()) {
+            if (uncheckedBytes < budget.chunkBytes()) {
                 return AGAIN;
             }
         } else if (backlog.isExhausted() && !backlog.isStopped()) {

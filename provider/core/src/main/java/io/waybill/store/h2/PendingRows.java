@@ -17,6 +17,7 @@ final class PendingRows {
     static final class Change {
         final long key;
         final boolean durable;
+        final int generation;
         boolean remove;
 
         @Nullable
@@ -25,7 +26,8 @@ final class PendingRows {
         @Nullable
         Deliveries deliveries;
 
-        private Change(long key, boolean durable) {
+        private Change(long key, boolean durable, int generation) {
+            this.generation = generation;
             this.key = key;
             this.durable = durable;
         }
@@ -44,6 +46,7 @@ final class PendingRows {
 
     private final Set<Long> timedQueues = new LinkedHashSet<>();
     private long bytes;
+    private int generation;
 
     PendingRows(Tables tables, Lookups lookups) {
         this.tables = tables;
@@ -91,7 +94,7 @@ final class PendingRows {
         Long boxed = key;
         Change change = changes.byKey.get(boxed);
         if (change == null) {
-            change = new Change(key, durable);
+            change = new Change(key, durable, generation);
             changes.byKey.put(boxed, change);
             changes.highestKey = Math.max(changes.highestKey, key);
             bytes += Weights.EFFECT;
@@ -112,19 +115,29 @@ final class PendingRows {
 
     /** Brings the tables up to date for one queue, and returns whether it had any change waiting. */
     boolean flush(long queueId) {
-        Changes changes = queues.remove(queueId);
+        return flush(queueId, true);
+    }
+
+    private boolean flush(long queueId, boolean youngToo) {
+        Changes changes = queues.get(queueId);
         if (changes == null) {
             return false;
         }
-        timedQueues.remove(queueId);
-        bytes -= Weights.EFFECT;
         for (Iterator<Change> waiting = changes.byKey.values().iterator(); waiting.hasNext(); ) {
             Change change = waiting.next();
+            if (!youngToo && change.generation == generation) {
+                break;
+            }
             waiting.remove();
             bytes -= Weights.EFFECT + Weights.of(change.put);
             writer.write(queueId, change);
         }
         writer.finishQueue(queueId);
+        if (changes.byKey.isEmpty()) {
+            queues.remove(queueId);
+            timedQueues.remove(queueId);
+            bytes -= Weights.EFFECT;
+        }
         return true;
     }
 
@@ -135,10 +148,15 @@ final class PendingRows {
         }
     }
 
-    void flushAll() {
+    /** Makes the changes so far old. */
+    void age() {
+        generation++;
+    }
+
+    void flushAll(boolean youngToo) {
         // In the table's order, so that queues which share a page change it together.
         for (long queueId : new TreeSet<>(queues.keySet())) {
-            flush(queueId);
+            flush(queueId, youngToo);
         }
     }
 }

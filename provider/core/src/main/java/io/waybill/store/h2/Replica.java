@@ -1,5 +1,6 @@
 package io.waybill.store.h2;
 
+import io.waybill.Opened;
 import io.waybill.codec.Encoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
@@ -137,6 +138,11 @@ public final class Replica {
     /** Leaves the H2 file as a clean stop does, fit to be a store by itself. */
     public void finish() throws IOException {
         checkpoints.finish();
+    }
+
+    /** Returns whether H2 has parts of entries that have not been applied, as a copy from another node can. */
+    public boolean isAheadOfLog() {
+        return contents.tables.reached > sequence;
     }
 
     /** Lets go of H2, and writes nothing. */

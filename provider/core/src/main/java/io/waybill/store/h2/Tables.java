@@ -49,13 +49,13 @@ final class Tables {
     boolean closed;
 
     private final H2File file;
-    private final long checkpointBytes;
+    private final long chunkBytes;
     private final Table checkpoint;
     private final List<Table> counted = new ArrayList<>();
 
     Tables(H2File file, Budget budget) {
         this.file = file;
-        checkpointBytes = budget.checkpointBytes();
+        chunkBytes = budget.chunkBytes();
         durable = new Side(file, true, "");
         spilled = new Side(file, false, "spilled.");
         outstanding = new Table(file, "outstanding");
@@ -94,7 +94,7 @@ final class Tables {
     }
 
     boolean needsCommit() {
-        return file.unsavedBytes() >= checkpointBytes;
+        return file.unsavedBytes() >= chunkBytes;
     }
 
     /** Keeps memory bounded while many pages change. The tables must agree with each other, and no walk be open. */
