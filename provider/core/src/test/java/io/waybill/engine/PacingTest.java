@@ -46,18 +46,18 @@ class PacingTest {
 
     @Test
     void aBriskConsumerHoldsTheSenderForTenPausesAndNoMore() {
-        assertThat(msHeld(pacing.pause(), BRISK_PER_PAUSE)).isEqualTo(10 * PAUSE_MS);
+        assertThat(msHeld(pacing.pauseStream(), BRISK_PER_PAUSE)).isEqualTo(10 * PAUSE_MS);
     }
 
     @Test
     void aSlowConsumerHoldsTheSenderForOnePause() {
-        assertThat(msHeld(pacing.pause(), BRISK_PER_PAUSE - 1)).isEqualTo(PAUSE_MS);
-        assertThat(msHeld(pacing.pause(), 0)).isEqualTo(PAUSE_MS);
+        assertThat(msHeld(pacing.pauseStream(), BRISK_PER_PAUSE - 1)).isEqualTo(PAUSE_MS);
+        assertThat(msHeld(pacing.pauseStream(), 0)).isEqualTo(PAUSE_MS);
     }
 
     @Test
     void theFirstSlowPauseIsTheLastHoweverBriskTheEarlierOnes() {
-        CompletableFuture<Reply> sender = pacing.pause();
+        CompletableFuture<Reply> sender = pacing.pauseStream();
         queue.traffic.consumed += 100 * BRISK_PER_PAUSE;
 
         assertThat(msHeld(sender, 0)).isEqualTo(2 * PAUSE_MS);
@@ -65,7 +65,7 @@ class PacingTest {
 
     @Test
     void aConsumerThatCatchesUpFreesTheSenderAtOnce() {
-        CompletableFuture<Reply> sender = pacing.pause();
+        CompletableFuture<Reply> sender = pacing.pauseStream();
         pacing.afterDispatch(queue);
         assertThat(sender).isNotDone();
 
@@ -74,14 +74,14 @@ class PacingTest {
         pacing.afterDispatch(queue);
 
         assertThat(sender).isCompletedWithValue(Reply.DONE);
-        assertThat(pacing.pause()).isNull();
+        assertThat(pacing.pauseStream()).isNull();
     }
 
     @Test
     void aQueueWithNoConsumerHoldsNoSender() {
         view.receivers.clear();
 
-        assertThat(pacing.pause()).isNull();
+        assertThat(pacing.pauseStream()).isNull();
     }
 
     /** Moves the clock until the sender is free, or for a second at most. */

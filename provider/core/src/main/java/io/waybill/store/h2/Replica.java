@@ -1,6 +1,5 @@
 package io.waybill.store.h2;
 
-import io.waybill.Opened;
 import io.waybill.codec.Encoder;
 import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
