@@ -1,6 +1,7 @@
 package io.waybill.cluster;
 
 import io.waybill.admin.ClusterInfo;
+import io.waybill.cluster.data.CommitNote;
 import io.waybill.cluster.data.NodeData;
 import io.waybill.cluster.data.NodeDirectory;
 import io.waybill.cluster.data.Piece;
@@ -36,6 +37,7 @@ final class Member implements Closeable {
     private final NodeDirectory directory;
     private final Reception reception;
     private final NodeData data;
+    private final CommitNote commitNote;
     private final Raft raft;
     private final Roster roster;
     private volatile @Nullable Reign reign;
@@ -58,6 +60,7 @@ final class Member implements Closeable {
         this.reception = reception;
         data = new NodeData(directory, settings.all());
         try {
+            commitNote = new CommitNote(directory);
             raft = new Raft(place, directory, data, listener);
         } catch (IOException | RuntimeException failure) {
             data.close();
@@ -180,6 +183,7 @@ final class Member implements Closeable {
         }
         releasedAtNs = System.nanoTime();
         long committed = raft.committed();
+        commitNote.advanceTo(committed);
         if (reign != null && reign.lasts()) {
             data.committedAsLeader(committed);
         }
@@ -213,6 +217,7 @@ final class Member implements Closeable {
             if (reign != null) {
                 endReign(reign);
             }
+            commitNote.advanceTo(raft.committed());
         }
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,12 +60,42 @@ class DamagedLogTest extends GroupFixture {
     }
 
     @Test
-    void aNodeWhoseLastWriteWasTornStarts() throws Exception {
-        List<String> nodes = confirmWithOneNodeAway();
+    void aZeroedSectorInAConfirmedEntryIsNotTakenForATornWrite() throws Exception {
+        group.start();
+        send("orders", ORDER);
+        String leader = group.leader();
+        factory().close();
+        group.stopAll().join();
         changeOrderInLogOf(
-                nodes.get(1), (bytes, at) -> Arrays.fill(bytes, (at / 512 + 1) * 512, (at / 512 + 2) * 512, (byte) 0));
-        group.start(nodes.get(0));
-        group.start(nodes.get(1));
+                leader, (bytes, at) -> Arrays.fill(bytes, (at / 512 + 1) * 512, (at / 512 + 2) * 512, (byte) 0));
+        assertThatThrownBy(() -> group.start(leader)).hasMessageContainingAll("is damaged", "had reached entry");
+    }
+
+    @Test
+    void aGroupWhoseLastWriteWasTornOnEveryNodeStartsByItself() throws Exception {
+        group.with("electionTimeout=1s").start();
+        send("orders", ORDER);
+        factory().close();
+        group.stopAll().join();
+        for (String node : group.names()) {
+            appendTornWrite(node);
+        }
+        group.start();
         assertThat(drain(factory(group.url()), "orders")).containsExactly(ORDER);
+    }
+
+    /** Adds the length and most of an entry of 4 KiB. */
+    private void appendTornWrite(String node) throws IOException {
+        byte[] torn = new byte[4096];
+        Arrays.fill(torn, (byte) 'x');
+        torn[0] = (byte) 0x80;
+        torn[1] = 4096 >> 7;
+        Arrays.fill(torn, 1024, 2048, (byte) 0);
+        try (Stream<Path> files = Files.walk(group.directory(node))) {
+            Path last = files.filter(path -> path.getFileName().toString().startsWith("log_inprogress"))
+                    .findAny()
+                    .orElseThrow();
+            Files.write(last, Arrays.copyOf(torn, 1 << 20), StandardOpenOption.APPEND);
+        }
     }
 }

@@ -124,7 +124,8 @@ public final class NodeDirectory implements Closeable {
         card = next;
     }
 
-    Mark readMark() throws IOException {
+    /** Returns the place after which the log is needed. */
+    public Mark readMark() throws IOException {
         return disk.list().contains(MARK_FILE) ? read(disk, MARK_FILE, Mark::parse) : Mark.NOWHERE;
     }
 

@@ -1,71 +1,96 @@
 package io.waybill.cluster.raft;
 
-import io.waybill.cluster.data.NodeDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.server.RaftServerConfigKeys;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.ratis.thirdparty.com.google.protobuf.CodedOutputStream;
 
 /**
- * Tells a write that a power cut tore from damage. Ratis drops the rest of its log at either. After damage the node would
- * forget entries that it had confirmed, and could then help to elect a leader that lacks them.
+ * Where Ratis stops reading one file of the log, and whether a power cut can have left what follows.
  *
- * <p>A file is filled with zeros before use, so a sector that was never written reads as zeros. One that is damaged
- * hardly ever does.
+ * <p>A file is filled with zeros before use, so a sector that was never written reads as zeros.
  */
 final class LogEnd {
     private static final int HEADER_BYTES = 8;
     private static final int CHECKSUM_BYTES = 4;
     private static final int SECTOR_BYTES = 512;
+    private static final int MOST_UNSYNCED_ENTRIES = RaftServerConfigKeys.Log.FORCE_SYNC_NUM_DEFAULT;
 
-    private LogEnd() {}
+    private final byte[] file;
+    private int position = HEADER_BYTES;
+    private int entries;
 
-    /** Refuses a file whose first unreadable entry was written whole. */
-    static void check(LogSegmentPath segment, NodeDirectory directory) throws IOException {
-        AtomicInteger readable = new AtomicInteger(HEADER_BYTES);
-        StoredLog.read(segment, entry -> readable.addAndGet(span(entry.getSerializedSize())));
-        byte[] file = Files.readAllBytes(segment.getPath());
-        int start = readable.get();
-        if (isZero(file, start, file.length)) {
-            return;
-        }
-        String where = "at position " + start + " of " + segment.getPath().getFileName();
-        if (!isTorn(file, start)) {
-            throw directory.damaged("its log has a bad entry " + where);
-        }
-        System.getLogger(LogEnd.class.getName())
-                .log(
-                        System.Logger.Level.WARNING,
-                        "The log ends with an unfinished write " + where + ", which is dropped.");
+    /** The random id that a leader puts in each of its entries. Clients never see it, so no message can pose as entries. */
+    private byte[] writer = {};
+
+    LogEnd(LogSegmentPath segment) throws IOException {
+        StoredLog.read(segment, this::pass);
+        file = Files.readAllBytes(segment.getPath());
     }
 
-    private static boolean isTorn(byte[] file, int start) {
+    private void pass(LogEntryProto entry) {
+        position += span(entry.getSerializedSize());
+        entries++;
+        if (entry.hasStateMachineLogEntry()) {
+            writer = entry.getStateMachineLogEntry().getClientId().toByteArray();
+        }
+    }
+
+    /** Returns how many entries can be read. */
+    int entries() {
+        return entries;
+    }
+
+    int position() {
+        return position;
+    }
+
+    /** Returns whether nothing follows the entries that can be read. */
+    boolean isClean() {
+        return isZero(position, file.length);
+    }
+
+    /** Returns whether what follows them may be one unfinished write. The header is synced before any entry is written. */
+    boolean mayBeTorn() {
+        return !isZero(0, HEADER_BYTES) && nextEntryLacksASector() && entriesBeyond() <= MOST_UNSYNCED_ENTRIES;
+    }
+
+    private boolean nextEntryLacksASector() {
         long end;
         try {
-            end = start
-                    + (long) span(Math.max(
-                            0,
-                            CodedInputStream.newInstance(file, start, file.length - start)
-                                    .readRawVarint32()));
+            int length = CodedInputStream.newInstance(file, position, file.length - position)
+                    .readRawVarint32();
+            end = position + (long) span(Math.max(0, length));
         } catch (IOException cutShort) {
             return true;
         }
-        for (int from = start; from < Math.min(end, file.length); from += SECTOR_BYTES - from % SECTOR_BYTES) {
-            if (isZero(file, from, Math.min(file.length, from + SECTOR_BYTES - from % SECTOR_BYTES))) {
+        for (int from = position; from < Math.min(end, file.length); from += SECTOR_BYTES - from % SECTOR_BYTES) {
+            if (isZero(from, Math.min(file.length, from + SECTOR_BYTES - from % SECTOR_BYTES))) {
                 return true;
             }
         }
         return end > file.length;
     }
 
+    /** Counts too few rather than too many. A file has one leader's entries, since each term begins a new one. */
+    private long entriesBeyond() {
+        return writer.length == 0
+                ? 0
+                : IntStream.rangeClosed(position, file.length - writer.length)
+                        .filter(at -> Arrays.equals(file, at, at + writer.length, writer, 0, writer.length))
+                        .count();
+    }
+
     private static int span(int entryBytes) {
         return CodedOutputStream.computeUInt32SizeNoTag(entryBytes) + entryBytes + CHECKSUM_BYTES;
     }
 
-    private static boolean isZero(byte[] file, int from, int to) {
+    private boolean isZero(int from, int to) {
         return IntStream.range(from, to).allMatch(at -> file[at] == 0);
     }
 }

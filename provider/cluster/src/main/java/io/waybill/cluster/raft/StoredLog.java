@@ -3,14 +3,18 @@ package io.waybill.cluster.raft;
 import io.waybill.cluster.data.NodeData;
 import io.waybill.cluster.data.NodeDirectory;
 import io.waybill.cluster.data.Piece;
+import io.waybill.store.disk.DiskFile;
+import io.waybill.store.disk.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,13 +45,23 @@ public final class StoredLog implements NodeData.Entries {
         }
     }
 
-    /** Refuses a log whose last files are damaged, before Ratis would cut it short there. */
+    /** Refuses a log that is damaged, before Ratis would cut it short there. */
     static void checkEnd(NodeDirectory directory) throws IOException {
-        Deque<LogSegmentPath> all = new StoredLog(directory).segments;
-        // The newest file may have been begun, and no more.
-        for (int count = 0; count < 2 && !all.isEmpty(); count++) {
-            LogEnd.check(all.removeLast(), directory);
+        StoredLog log = new StoredLog(directory);
+        log.check()
+                .ifPresent(torn -> System.getLogger(StoredLog.class.getName()).log(System.Logger.Level.WARNING, torn));
+        if (!log.segments.isEmpty()) {
+            // Ratis takes all that it finds for synced, which the last write of a killed process is not.
+            try (DiskFile newest = new LocalDisk(folder(directory))
+                    .open(String.valueOf(log.segments.getLast().getPath().getFileName()))) {
+                newest.sync();
+            }
         }
+    }
+
+    /** Refuses a log that is damaged, and describes a torn write at its end. Call it before reading any entry. */
+    public Optional<String> check() throws IOException {
+        return LogCheck.run(List.copyOf(segments), directory);
     }
 
     static void read(LogSegmentPath segment, Consumer<LogEntryProto> reader) throws IOException {
