@@ -68,7 +68,7 @@ public final class NodeData implements Closeable {
 
     private void markFounding() throws IOException {
         if (directory.card().standing() != Card.Standing.FOUNDING) {
-            throw directory.damaged(NodeDirectory.MARK_FILE + " is missing");
+            throw directory.lacksMark();
         }
         Replica replica = new Replica(directory.disk(), file, log, settings);
         kept = Mark.founding(replica.sequence());
@@ -92,8 +92,7 @@ public final class NodeData implements Closeable {
         Mark from = marks.reachedBy(replica.sequence());
         if (from == null) {
             replica.close();
-            throw directory.damaged("its H2 file ends at entry " + replica.sequence() + ", and its log begins after "
-                    + kept.sequence());
+            throw directory.lacksEntries(replica.sequence(), kept);
         }
         replay = new Replay(replica, from, directory);
     }

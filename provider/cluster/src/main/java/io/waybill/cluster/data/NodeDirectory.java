@@ -27,6 +27,8 @@ public final class NodeDirectory implements Closeable {
     static final String MARK_FILE = "waybill.mark";
 
     private static final String UNFINISHED = "waybill-node.tmp";
+    private static final String ADVICE =
+            " If the other nodes have a leader, empty the directory and start this node again: it will be sent a copy.";
     private static final int LONGEST_TEXT = 400;
 
     private final Path path;
@@ -51,6 +53,17 @@ public final class NodeDirectory implements Closeable {
             disk.unlock();
             throw failure;
         }
+    }
+
+    private NodeDirectory(Path path) throws IOException {
+        this.path = path.toAbsolutePath();
+        disk = new LocalDisk(path);
+        card = read(disk, Replica.NODE_FILE, Card::parse);
+    }
+
+    /** Returns a node's directory only to be read, and changes nothing in it. It needs no closing. */
+    public static NodeDirectory lockedByCaller(Path path) throws IOException {
+        return new NodeDirectory(path);
     }
 
     private void lock() throws IOException {
@@ -137,8 +150,21 @@ public final class NodeDirectory implements Closeable {
     public Refusal damaged(String what) {
         return new Refusal(
                 ErrorCode.STORE_DAMAGED,
-                "The data directory " + disk.describe("") + " is damaged: " + what
-                        + ". If the other nodes have a leader, empty the directory and start this node again: it will be sent a copy.");
+                "The data directory " + disk.describe("") + " is damaged: " + what + "." + ADVICE);
+    }
+
+    public Refusal lacksMark() {
+        return damaged(MARK_FILE + " is missing");
+    }
+
+    /** Returns the error for an H2 file that ends at the entry {@code sequence}, before the log begins. */
+    public Refusal lacksEntries(long sequence, Mark kept) {
+        return damaged("its H2 file ends at entry " + sequence + ", and its log begins after " + kept.sequence());
+    }
+
+    /** Returns what {@link #damaged} found, without its advice. */
+    public static String finding(Refusal damage) {
+        return damage.getMessage().replace(ADVICE, "");
     }
 
     public Refusal explain(Throwable failure) {

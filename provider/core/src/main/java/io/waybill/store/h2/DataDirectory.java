@@ -77,6 +77,17 @@ final class DataDirectory implements Medium {
                     "The data directory " + disk.describe("") + " belongs to a node of a replicated group."
                             + " Serve it with its 'node' settings, or take it out of the group with 'cluster detach'.");
         }
+        Contents contents = inspectH2(names, budget);
+        H2File h2 = Objects.requireNonNull(file);
+        boolean formatted = names.contains(FormatFile.NAME);
+        FoundLog found = FoundLog.check(disk, contents.tables.position);
+        checkJoin(contents.tables, found, formatted, h2.lostCommit());
+
+        return new Inspected(h2, contents, found, formatted);
+    }
+
+    /** Checks what a node's directory has in common with any other. */
+    Contents inspectH2(List<String> names, Budget budget) throws IOException {
         NewDirectory.refuseUnfinished(disk, names);
         boolean formatted = names.contains(FormatFile.NAME);
         if (formatted) {
@@ -90,10 +101,7 @@ final class DataDirectory implements Medium {
         h2.openIfUsed();
         Contents contents = new Contents(h2, budget);
         contents.tables.load(disk);
-        FoundLog found = FoundLog.check(disk, contents.tables.position);
-        checkJoin(contents.tables, found, formatted, h2.lostCommit());
-
-        return new Inspected(h2, contents, found, formatted);
+        return contents;
     }
 
     private void checkJoin(Tables tables, FoundLog found, boolean formatted, long lostCommit) {

@@ -13,6 +13,7 @@ import io.waybill.store.disk.StoreThreads;
 import io.waybill.store.h2.LogTail.Place;
 import io.waybill.store.log.DamagedLog;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,12 @@ public final class Survey implements Remains {
      * @throws Refusal if there is no store, or it is in use or of a newer format
      */
     public static <R> R run(Disk disk, @Nullable Disk target, Function<Remains, R> mender) throws IOException {
+        return run(disk, null, target, mender);
+    }
+
+    /** Does the same for a node of a group, if {@code nodeLog} is not null. */
+    public static <R> R run(Disk disk, @Nullable NodeLog nodeLog, @Nullable Disk target, Function<Remains, R> mender)
+            throws IOException {
         if (!Replica.isIn(disk)) {
             throw new Refusal(ErrorCode.STORE_FAILED, "There is no store in " + disk.describe("") + ".");
         }
@@ -63,7 +71,7 @@ public final class Survey implements Remains {
         try (NewDirectory copy = target == null ? null : new NewDirectory(target)) {
             Survey survey = new Survey(disk, copy);
             try (DamagedFile unused = survey.file) {
-                survey.read();
+                survey.read(nodeLog);
                 R result = mender.apply(survey);
                 survey.finish();
                 return result;
@@ -73,13 +81,17 @@ public final class Survey implements Remains {
         }
     }
 
-    private void read() throws IOException {
-        checkAsOpeningDoes();
+    private void read(@Nullable NodeLog nodeLog) throws IOException {
+        checkAsOpeningDoes(nodeLog != null);
         Mark mark = file.open();
         highestNumber = mark.highestId();
         readWhole("records", (key, value) -> tail.accept(Formats.storedRecord(key, value)));
-        new DamagedLog(disk, mark.position(), entry -> Formats.readEffects(entry, tail), damage::add)
-                .read(mark.storeId());
+        Consumer<ByteBuffer> entries = entry -> Formats.readEffects(entry, tail);
+        if (nodeLog == null) {
+            new DamagedLog(disk, mark.position(), entries, damage::add).read(mark.storeId());
+        } else {
+            nodeLog.read(mark.position(), entries, damage::add, notes::add);
+        }
         readWhole("pieces", (key, value) -> {});
         readRows();
         readWhole("deliveries", (key, value) -> {
@@ -93,10 +105,15 @@ public final class Survey implements Remains {
         }
     }
 
-    private void checkAsOpeningDoes() throws IOException {
+    private void checkAsOpeningDoes(boolean ofNode) throws IOException {
         DataDirectory directory = new DataDirectory(disk, 0, new StoreThreads());
         try {
-            DataDirectory.Inspected seen = directory.inspect(Budget.of(Settings.DEFAULTS));
+            Budget budget = Budget.of(Settings.DEFAULTS);
+            if (ofNode) {
+                directory.inspectH2(disk.list(), budget);
+                return;
+            }
+            DataDirectory.Inspected seen = directory.inspect(budget);
             Optional.ofNullable(seen.found().tornEnd()).ifPresent(notes::add);
             if (seen.file().lostCommit() != 0) {
                 damage.add(disk.describe(H2File.NAME) + " has lost its last commit, at position "

@@ -1,5 +1,6 @@
 package io.waybill.server.cli;
 
+import io.waybill.cluster.StoppedLog;
 import io.waybill.error.Text;
 import io.waybill.manager.DataDirectories;
 import io.waybill.manager.StoreReport;
@@ -97,7 +98,7 @@ final class StoreCommands {
     static final class Check extends StoreVerb {
         @Override
         StoreReport survey() throws IOException {
-            return DataDirectories.check(data);
+            return DataDirectories.check(data, StoppedLog.in(data));
         }
 
         @Override
@@ -129,7 +130,7 @@ final class StoreCommands {
 
         @Override
         StoreReport survey() throws IOException {
-            return DataDirectories.salvage(data, target);
+            return DataDirectories.salvage(data, StoppedLog.in(data), target);
         }
 
         @Override

@@ -2,6 +2,7 @@ package io.waybill.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.waybill.cluster.LocalGroup;
 import io.waybill.manager.QueueManager;
 import io.waybill.settings.WaybillUrl;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StoreCommandsTest extends CommandLineFixture {
@@ -62,10 +64,8 @@ class StoreCommandsTest extends CommandLineFixture {
         backUpAndRestore();
         assertThat(output("store", "check", "--data", path("data"))).endsWith("The store is whole, with 2 messages.\n");
         Path h2 = directory.resolve("data/waybill.mv.db");
-        Files.writeString(
-                h2,
-                Files.readString(h2, StandardCharsets.ISO_8859_1).replace("of tea", "of ten"),
-                StandardCharsets.ISO_8859_1);
+        replaceIn(h2, "of tea", "of ten");
+
         assertThat(run("store", "check", "--data", path("data"))
                         .expect(Exit.STORE)
                         .out())
@@ -78,6 +78,56 @@ class StoreCommandsTest extends CommandLineFixture {
                 .containsEntry("whole", 1)
                 .containsEntry("lost", 1);
         assertThat(receiveAll("copy")).isEqualTo("one sack of rice\n");
+    }
+
+    /** Returns the directory of a stopped node whose H2 file has two messages, and whose log has a third. */
+    private Path stoppedNode() {
+        backUpAndRestore();
+        try (LocalGroup group = new LocalGroup(directory, "data").start()) {
+            output("send", "orders", "a bale of silk", "--url", group.url());
+            assertThat(run("store", "check", "--data", path("data"))
+                            .expect(Exit.STORE)
+                            .err())
+                    .contains("is locked by");
+            return group.directory("data");
+        }
+    }
+
+    private static void replaceIn(Path file, String text, String replacement) throws IOException {
+        Files.writeString(
+                file,
+                Files.readString(file, StandardCharsets.ISO_8859_1).replace(text, replacement),
+                StandardCharsets.ISO_8859_1);
+    }
+
+    @Test
+    void aNodeIsCheckedAndSalvagedWithWhatOnlyItsLogHas() throws IOException {
+        Path node = stoppedNode();
+        assertThat(output("store", "check", "--data", path("data")))
+                .contains("one node of a group")
+                .endsWith("The store is whole, with 3 messages.\n");
+
+        replaceIn(node.resolve("waybill.mv.db"), "of tea", "of ten");
+        assertThat(run("store", "check", "--data", path("data"))
+                        .expect(Exit.STORE)
+                        .out())
+                .contains("waybill.mv.db is damaged")
+                .containsPattern("orders +2 +1");
+        output("store", "salvage", "--data", path("data"), "--to", path("copy"));
+        assertThat(receiveAll("copy")).isEqualTo("one sack of rice\na bale of silk\n");
+    }
+
+    @Test
+    void checkFindsDamageInTheLogOfANode() throws IOException {
+        try (Stream<Path> files = Files.walk(stoppedNode().resolve("waybill-log"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                replaceIn(file, "of silk", "of milk");
+            }
+        }
+        assertThat(run("store", "check", "--data", path("data"))
+                        .expect(Exit.STORE)
+                        .out())
+                .contains("its log has a bad entry at position");
     }
 
     @Test
