@@ -12,6 +12,7 @@ import io.waybill.error.ErrorCode;
 import io.waybill.error.Refusal;
 import io.waybill.error.Text;
 import io.waybill.manager.QueueManager;
+import io.waybill.settings.Setting;
 import io.waybill.settings.WaybillUrl;
 import io.waybill.store.Store;
 import io.waybill.store.disk.Scheduler;
@@ -60,6 +61,7 @@ final class Member implements Closeable {
         this.reception = reception;
         data = new NodeData(directory, settings.all());
         try {
+            checkRoom();
             commitNote = new CommitNote(directory);
             raft = new Raft(place, directory, data, listener);
         } catch (IOException | RuntimeException failure) {
@@ -67,6 +69,10 @@ final class Member implements Closeable {
             throw failure;
         }
         roster = new Roster(settings, place, raft, directory, data);
+    }
+
+    private void checkRoom() {
+        directory.checkRoom(settings.all().get(Setting.DISK_RESERVE));
     }
 
     Raft raft() {
@@ -81,6 +87,7 @@ final class Member implements Closeable {
 
     /** Returns the milliseconds until the next step is due. */
     long step() throws IOException {
+        checkRoom();
         if (reign != null && !reign.lasts()) {
             endReign(reign);
             data.follow();

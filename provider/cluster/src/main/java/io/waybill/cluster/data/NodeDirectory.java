@@ -30,6 +30,7 @@ public final class NodeDirectory implements Closeable {
     private static final String ADVICE =
             " If the other nodes have a leader, empty the directory and start this node again: it will be sent a copy.";
     private static final int LONGEST_TEXT = 400;
+    private static final long LEAST_ROOM_BYTES = 1 << 20;
 
     private final Path path;
     private final Disk disk;
@@ -144,6 +145,22 @@ public final class NodeDirectory implements Closeable {
 
     synchronized void writeMark(Mark mark) throws IOException {
         write(disk, MARK_FILE, mark.text());
+    }
+
+    /**
+     * Refuses a disk that is all but full. When Ratis finds no room to record a term or a vote, it leaves an empty file in
+     * place of its last record, and the node can never start again.
+     *
+     * @param reserveBytes 0 switches this off, for a file system that does not report its room
+     */
+    public void checkRoom(long reserveBytes) {
+        long usable = disk.usableBytes();
+        if (usable < Math.min(reserveBytes, LEAST_ROOM_BYTES)) {
+            throw new Refusal(
+                    ErrorCode.STORE_FAILED,
+                    "The disk of " + disk.describe("") + " has only " + usable
+                            + " bytes free. What was confirmed is safe; free some space and start this node again.");
+        }
     }
 
     /** Returns the error for a directory that cannot serve as this node's. */

@@ -61,6 +61,10 @@ public final class StoredLog implements NodeData.Entries {
 
     /** Refuses a log that is damaged, and describes a torn write at its end. Call it before reading any entry. */
     public Optional<String> check() throws IOException {
+        Path votes = folder(directory).resolve("raft-meta");
+        if (Files.exists(votes) && Files.size(votes) == 0) {
+            throw directory.damaged("its record of votes is empty, as a full disk can leave it");
+        }
         return LogCheck.run(List.copyOf(segments), directory);
     }
 

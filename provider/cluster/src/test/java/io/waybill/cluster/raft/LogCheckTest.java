@@ -139,6 +139,12 @@ class LogCheckTest {
     }
 
     @Test
+    void anEmptyRecordOfVotesIsDamage() throws IOException {
+        Files.createFile(StoredLog.folder(directory).resolve("raft-meta"));
+        assertRefused("record of votes is empty");
+    }
+
+    @Test
     void entriesBehindAZeroedHeaderAreDamage() throws IOException {
         Path file = writeOnlyFile(2);
         zero(file, 0, SECTOR);

@@ -60,6 +60,7 @@ public final class Replica {
         Budget budget = Budget.of(settings);
         H2File h2 = new H2File(file, budget.cacheBytes());
         h2.openIfUsed();
+        h2.growWithin(() -> disk.usableBytes() / 2);
         contents = new Contents(h2, budget);
         contents.tables.load(disk);
         contents.tables.discardSpilled();
