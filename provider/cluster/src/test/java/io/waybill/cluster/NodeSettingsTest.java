@@ -35,6 +35,11 @@ class NodeSettingsTest {
     }
 
     @Test
+    void plaintextAllowsAPortForNodesBeyondLoopbackThatChecksNobody() {
+        assertThat(of("node=a&node.a=0.0.0.0:7811&plaintext=true").tls()).isNull();
+    }
+
+    @Test
     void clientsAreToldToMissALeaderSoonUnlessTheOperatorSaysOtherwise() {
         String node = "node=a&node.a=127.0.0.1:7811";
 
