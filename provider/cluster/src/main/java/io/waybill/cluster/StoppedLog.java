@@ -35,8 +35,8 @@ public final class StoppedLog implements NodeLog {
     @Override
     public void read(long after, Consumer<ByteBuffer> effects, Consumer<String> damage, Consumer<String> notes)
             throws IOException {
-        notes.accept(
-                "This is one node of a group, which may be further on. If the node is damaged and the others have a leader, empty its directory: it will be sent a copy.");
+        notes.accept("This is one node of a group, and the others may have more. If it is damaged and they have a"
+                + " leader, empty its directory: it will be sent a copy.");
         report(damage, () -> {
             NodeDirectory directory = NodeDirectory.lockedByCaller(path);
             Mark kept = directory.readMark();

@@ -8,8 +8,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 
 /**
- * An index up to which this node's log was synced and committed. No power cut and no leader takes such entries away, so a
- * log that ends before it is damaged. The note may lag or be lost, and then only proves less.
+ * An index up to which this node's log was synced and committed. No power cut and no leader takes such entries away,
+ * so a log that ends before it is damaged. The note may lag or be lost, and then only proves less.
  */
 public final class CommitNote {
     private static final String FILE = "committed";

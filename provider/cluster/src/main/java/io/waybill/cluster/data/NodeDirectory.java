@@ -148,8 +148,8 @@ public final class NodeDirectory implements Closeable {
     }
 
     /**
-     * Refuses a disk that is all but full. When Ratis finds no room to record a term or a vote, it leaves an empty file in
-     * place of its last record, and the node can never start again.
+     * Refuses a disk that is all but full. When Ratis finds no room to record a term or a vote, it leaves an empty
+     * file in place of its last record, and the node can never start again.
      *
      * @param reserveBytes 0 switches this off, for a file system that does not report its room
      */

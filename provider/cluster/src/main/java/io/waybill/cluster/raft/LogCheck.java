@@ -8,13 +8,13 @@ import java.util.Optional;
 import org.apache.ratis.server.raftlog.segmented.LogSegmentPath;
 
 /**
- * Tells a write that a power cut tore from damage. Ratis drops the rest of its log at either. After damage the node would
- * forget entries that it had confirmed, and could then help to elect a leader that lacks them.
+ * Tells a write that a power cut tore from damage. Ratis drops the rest of its log at either. After damage the node
+ * would forget entries that it had confirmed, and could then help to elect a leader that lacks them.
  */
 final class LogCheck {
     private LogCheck() {}
 
-    /** Refuses a log that lacks entries which were once synced, and describes a torn write at its end. It writes nothing. */
+    /** Refuses a log that lacks entries which were once synced, and describes a torn write at its end. */
     static Optional<String> run(List<LogSegmentPath> segments, NodeDirectory directory) throws IOException {
         long reached = directory.readMark().index();
         Optional<String> tornEnd = Optional.empty();

@@ -25,7 +25,7 @@ final class LogEnd {
     private int position = HEADER_BYTES;
     private int entries;
 
-    /** The random id that a leader puts in each of its entries. Clients never see it, so no message can pose as entries. */
+    /** The random id in each of a leader's entries. Clients never see it, so no message can pose as entries. */
     private byte[] writer = {};
 
     LogEnd(LogSegmentPath segment) throws IOException {
@@ -55,7 +55,7 @@ final class LogEnd {
         return isZero(position, file.length);
     }
 
-    /** Returns whether what follows them may be one unfinished write. The header is synced before any entry is written. */
+    /** Returns whether what follows them may be one unfinished write. The header is synced before any entry. */
     boolean mayBeTorn() {
         return !isZero(0, HEADER_BYTES) && nextEntryLacksASector() && entriesBeyond() <= MOST_UNSYNCED_ENTRIES;
     }
