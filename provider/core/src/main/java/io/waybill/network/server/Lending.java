@@ -13,10 +13,13 @@ final class Lending {
     /** After a slow sync the loops abstain for so many times as long. */
     private static final int ABSTINENCE = 20;
 
+    /** Abstinence that is not served, so that a stray slow sync or a garbage collection costs nothing. */
+    private static final long FORGIVEN_NS = 1_000_000_000;
+
     /** With more requests unanswered, or messages in a commit, the loop is better off reading while the log's thread writes. */
     private static final int FEW = 64;
 
-    private volatile long abstainUntilNs = System.nanoTime();
+    private volatile long abstainUntilNs = System.nanoTime() - FORGIVEN_NS;
 
     /** Offers the loop for a request that is about to be submitted. The sync follows what else the loop has to read and write. */
     void offer(Request request, int unanswered, Endpoint endpoint, Loop loop) {
@@ -49,7 +52,7 @@ final class Lending {
         endpoint.workOnLoan();
         long endNs = System.nanoTime();
         if (endNs - startNs > QUICK_NS) {
-            abstainUntilNs = endNs + ABSTINENCE * (endNs - startNs);
+            abstainUntilNs = endNs + Math.max(abstainUntilNs - endNs, -FORGIVEN_NS) + ABSTINENCE * (endNs - startNs);
         }
     }
 }
