@@ -19,5 +19,5 @@ final class Attention {
     boolean reviewPlanned;
     final List<Receiver> polling = new ArrayList<>(0);
     final List<CompletableFuture<Reply>> awaitingRecalls = new ArrayList<>(0);
-    final List<CompletableFuture<Reply>> pacedSenders = new ArrayList<>(0);
+    final List<Pacing.Pause> pacedSenders = new ArrayList<>(0);
 }

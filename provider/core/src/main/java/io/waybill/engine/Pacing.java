@@ -1,6 +1,7 @@
 package io.waybill.engine;
 
 import io.waybill.protocol.Reply;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class Pacing {
     CompletableFuture<Reply> pauseStream() {
         for (Parcel.Placement placement : lastSentTo) {
             if (isBehind(placement.queue(), 3)) {
-                return pause(placement.queue(), MOST_PAUSES, LONGEST_PAUSE_MS);
+                return new Pause(placement.queue(), MOST_PAUSES, LONGEST_PAUSE_MS).over;
             }
         }
         return null;
@@ -63,36 +64,16 @@ final class Pacing {
             if (queue.attention.unpacedBytes >= COMMITTED_BYTES_FOR_A_PAUSE) {
                 queue.attention.unpacedBytes = 0;
                 if (queue.bytes < DEEP_BYTES && isBehind(queue, 3)) {
-                    return pause(queue, 1, COMMIT_PAUSE_MS);
+                    return new Pause(queue, 1, COMMIT_PAUSE_MS).over;
                 }
             }
         }
         return null;
     }
 
-    private CompletableFuture<Reply> pause(MessageQueue queue, int pauses, long eachMs) {
-        CompletableFuture<Reply> resumed = new CompletableFuture<>();
-        queue.attention.pacedSenders.add(resumed);
-        endLater(resumed, queue, pauses, eachMs);
-        return resumed;
-    }
-
-    private void endLater(CompletableFuture<Reply> resumed, MessageQueue queue, int pauses, long eachMs) {
-        long consumedBefore = queue.traffic.consumed;
-        Timers.Timer timer = uptime.timer(() -> {
-            if (pauses > 1 && queue.traffic.consumed - consumedBefore >= BRISK_MESSAGES) {
-                endLater(resumed, queue, pauses - 1, eachMs);
-            } else {
-                resume(queue);
-            }
-        });
-        timer.armIn(eachMs);
-        var unused = resumed.thenRun(timer::cancel);
-    }
-
     void afterDispatch(MessageQueue queue) {
         if (!queue.attention.pacedSenders.isEmpty() && !isBehind(queue, 4)) {
-            resume(queue);
+            List.copyOf(queue.attention.pacedSenders).forEach(Pause::moveOn);
         }
     }
 
@@ -103,9 +84,62 @@ final class Pacing {
         return !whole.receivers.isEmpty() && (whole.hasCold() || whole.bytes() > room / fraction);
     }
 
-    private static void resume(MessageQueue queue) {
-        List<CompletableFuture<Reply>> paused = List.copyOf(queue.attention.pacedSenders);
-        queue.attention.pacedSenders.clear();
-        paused.forEach(sender -> sender.complete(Reply.DONE));
+    /** One sender's wait for each of the queues that it last sent to. */
+    final class Pause {
+        private final CompletableFuture<Reply> over = new CompletableFuture<>();
+        private final Iterator<Parcel.Placement> unchecked = lastSentTo.iterator();
+        private final Timers.Timer timer = uptime.timer(this::review);
+        private final long eachMs;
+        private int left;
+        private MessageQueue awaited;
+        private long consumedBefore;
+        private boolean movedOn;
+
+        private Pause(MessageQueue behind, int pauses, long eachMs) {
+            this.eachMs = eachMs;
+            left = pauses;
+            awaited = behind;
+            await(behind);
+            timer.armIn(eachMs);
+        }
+
+        private void await(MessageQueue queue) {
+            awaited = queue;
+            consumedBefore = queue.traffic.consumed;
+            queue.attention.pacedSenders.add(this);
+        }
+
+        private void moveOn() {
+            while (unchecked.hasNext()) {
+                MessageQueue next = unchecked.next().queue();
+                if (isBehind(next, 4)) {
+                    awaited.attention.pacedSenders.remove(this);
+                    await(next);
+                    movedOn = true;
+                    return;
+                }
+            }
+            end();
+        }
+
+        private void review() {
+            // A consumer that waits for the store is not slow, and more spilling would only make it wait longer.
+            boolean gaining = movedOn
+                    || awaited.traffic.consumed - consumedBefore >= BRISK_MESSAGES
+                    || awaited.window.whole.loading;
+            if (--left > 0 && gaining) {
+                movedOn = false;
+                consumedBefore = awaited.traffic.consumed;
+                timer.armIn(eachMs);
+            } else {
+                end();
+            }
+        }
+
+        private void end() {
+            timer.cancel();
+            awaited.attention.pacedSenders.remove(this);
+            over.complete(Reply.DONE);
+        }
     }
 }

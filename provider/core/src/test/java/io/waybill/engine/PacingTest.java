@@ -16,7 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A streaming sender has run so far ahead of its consumer that its messages have spilled. */
+/** A sender has run so far ahead of its consumer that its messages have spilled. */
 class PacingTest {
     private static final int PAUSE_MS = 20;
     private static final int BRISK_PER_PAUSE = 64;
@@ -26,17 +26,30 @@ class PacingTest {
     private final Budget budget = new Budget(64 << 20, () -> 1);
     private final Pacing pacing = new Pacing(budget, uptime);
     private final Store store = H2Store.inMemory(Settings.DEFAULTS);
-    private final MessageQueue queue =
-            new MessageQueue(1, "orders", MessageQueue.Role.APPLICATION, true, QueueSettings.DEFAULTS, null);
+    private final MessageQueue queue = queue(1);
     private final View view = queue.window.whole;
 
     @BeforeEach
     void runAhead() {
+        pacing.noteSentTo(List.of(spill(queue)));
+    }
+
+    private static MessageQueue queue(int id) {
+        return new MessageQueue(id, "orders" + id, MessageQueue.Role.APPLICATION, true, QueueSettings.DEFAULTS, null);
+    }
+
+    private Parcel.Placement spill(MessageQueue behind) {
         Client client = new Client(new Hello(UUID.randomUUID(), 0, null), event -> {});
         ClientSession session = new ClientSession(1, client, new Effects(store, uptime));
-        view.receivers.add(new Receiver(1, session, queue, view, 1, budget, uptime));
-        view.markAllCold();
-        pacing.noteSentTo(List.of(new Parcel.Placement(queue, null, null)));
+        behind.window.whole.receivers.add(new Receiver(1, session, behind, behind.window.whole, 1, budget, uptime));
+        behind.window.whole.markAllCold();
+        return new Parcel.Placement(behind, null, null);
+    }
+
+    private void catchUp(MessageQueue behind) {
+        behind.window.whole.beginRead(behind.id, 1, 1);
+        behind.window.whole.endRead(Page.END);
+        pacing.afterDispatch(behind);
     }
 
     @AfterEach
@@ -69,12 +82,44 @@ class PacingTest {
         pacing.afterDispatch(queue);
         assertThat(sender).isNotDone();
 
-        view.beginRead(queue.id, 1, 1);
-        view.endRead(Page.END);
-        pacing.afterDispatch(queue);
+        catchUp(queue);
 
         assertThat(sender).isCompletedWithValue(Reply.DONE);
         assertThat(pacing.pauseStream()).isNull();
+    }
+
+    @Test
+    void aSenderToSeveralQueuesWaitsForTheLastToCatchUp() {
+        MessageQueue other = queue(2);
+        pacing.noteSentTo(List.of(new Parcel.Placement(queue, null, null), spill(other)));
+        CompletableFuture<Reply> sender = pacing.pauseStream();
+
+        catchUp(queue);
+        assertThat(sender).isNotDone();
+        catchUp(other);
+        assertThat(sender).isDone();
+    }
+
+    @Test
+    void aConsumerThatWaitsForTheStoreCountsAsBrisk() {
+        view.loading = true;
+
+        assertThat(msHeld(pacing.pauseStream(), 0)).isEqualTo(10 * PAUSE_MS);
+    }
+
+    @Test
+    void commitsAreHeldFourMillisecondsForEachTwoMebibytesUnlessTheQueueIsDeep() {
+        List<Parcel.Placement> queues = List.of(new Parcel.Placement(queue, null, null));
+        pacing.noteCommitted(queues, 1 << 20);
+        assertThat(pacing.pauseCommit()).isNull();
+        pacing.noteCommitted(queues, 1 << 20);
+        assertThat(msHeld(pacing.pauseCommit(), BRISK_PER_PAUSE)).isEqualTo(4);
+        pacing.noteCommitted(queues, 1 << 20);
+        assertThat(pacing.pauseCommit()).isNull();
+
+        queue.bytes = 128 << 20;
+        pacing.noteCommitted(queues, 2 << 20);
+        assertThat(pacing.pauseCommit()).isNull();
     }
 
     @Test

@@ -8,7 +8,7 @@ final class Ballast {
     private static final long MOST_FOR_DRAINING = 48 << 20;
 
     /** What is pending comes and goes with each checkpoint, and the file should not follow it. */
-    private static final long SURPLUS_WHEN_BUSY = 48 << 20;
+    private static final long SURPLUS_WHEN_BUSY = 3 * Budget.MOST_PENDING;
 
     private final Disk disk;
     private final long reserveBytes;

@@ -13,7 +13,7 @@ import io.waybill.settings.Settings;
  */
 record Budget(long backlogBytes, long pendingBytes, long chunkBytes, long cacheBytes) {
     private static final long MOST_BACKLOG = 32 << 20;
-    private static final long MOST_PENDING = 64 << 20;
+    static final long MOST_PENDING = 64 << 20;
     private static final long LARGEST_CHUNK = 4 << 20;
 
     static Budget of(Settings settings) {
