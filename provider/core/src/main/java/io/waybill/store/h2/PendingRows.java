@@ -7,6 +7,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ final class PendingRows {
     private static final class Changes {
         final Map<Long, Change> byKey = new LinkedHashMap<>();
         long highestKey;
+        boolean addsRows;
     }
 
     private final Tables tables;
@@ -61,6 +63,7 @@ final class PendingRows {
         Change change = change(row.queueId(), row.key(), row.durable());
         bytes += Weights.of(row) - Weights.of(change.put);
         change.put = row;
+        Objects.requireNonNull(queues.get(row.queueId())).addsRows = true;
         if (row.dueAtMs() != Row.NEVER) {
             timedQueues.add(row.queueId());
         }
@@ -111,6 +114,19 @@ final class PendingRows {
         if (changes != null && changes.highestKey >= fromKey) {
             flush(queueId);
         }
+    }
+
+    /** Sees that the tables lack none of a queue's rows. They may still have changed, or gone. */
+    void flushIfAdding(long queueId) {
+        Changes changes = queues.get(queueId);
+        if (changes != null && changes.addsRows) {
+            flush(queueId);
+        }
+    }
+
+    boolean hasChanged(long queueId, long key) {
+        Changes changes = queues.get(queueId);
+        return changes != null && changes.byKey.containsKey(key);
     }
 
     /** Brings the tables up to date for one queue, and returns whether it had any change waiting. */

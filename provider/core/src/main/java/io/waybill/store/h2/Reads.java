@@ -68,13 +68,13 @@ final class Reads {
         if (scan.fromKey() >= scan.toKey()) {
             return new Page(new ArrayList<>(), Page.END);
         }
-        pending.flushFrom(scan.queueId(), scan.fromKey());
         Harvest harvest = new Harvest(scan);
         Lookup lookup = scan.lookup();
         return new Page(harvest.rows, lookup == null ? walk(scan, harvest) : lookUp(scan, lookup, harvest));
     }
 
     private long walk(Scan scan, Harvest harvest) {
+        pending.flushFrom(scan.queueId(), scan.fromKey());
         RowWalk walk = new RowWalk(tables, scan.queueId(), scan.fromKey(), scan.toKey());
         while (walk.nextKey() != Page.END && harvest.wantsMore()) {
             harvest.offer(walk.next());
@@ -83,6 +83,7 @@ final class Reads {
     }
 
     private long lookUp(Scan scan, Lookup lookup, Harvest harvest) {
+        pending.flushIfAdding(scan.queueId());
         tables.commitIfNeeded();
         long below = Math.min(lookups.extend(scan.queueId(), lookup.field()), scan.toKey());
         if (below <= scan.fromKey()) {
@@ -90,7 +91,12 @@ final class Reads {
         }
         Table.Walk candidates = lookups.candidates(scan.queueId(), lookup, scan.fromKey(), below);
         for (; candidates.hasEntry() && harvest.wantsMore(); candidates.advance()) {
-            harvest.offer(indexed(scan.queueId(), Lookups.rowKey(candidates)));
+            long key = Lookups.rowKey(candidates);
+            if (pending.hasChanged(scan.queueId(), key)) {
+                pending.flush(scan.queueId());
+                return key;
+            }
+            harvest.offer(indexed(scan.queueId(), key));
         }
         return candidates.hasEntry() || below == scan.toKey() ? Lookups.rowKey(candidates) : below;
     }
