@@ -73,6 +73,17 @@ final class Committer implements Scheduler.Job {
             if (closing) {
                 return;
             }
+            if (parked && work instanceof Read) {
+                // All that came before it has been passed on, so this thread need not wake for it.
+                Entry alone = new Entry();
+                alone.steps.add(work);
+                alone.weight = READ_WEIGHT;
+                alone.hasRead = true;
+                alone.sequence = log.lastSequence();
+                alone.endsBatch = true;
+                backlog.add(alone);
+                return;
+            }
             waiting.add(work);
             wake = parked;
             parked = false;
