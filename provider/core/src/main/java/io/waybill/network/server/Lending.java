@@ -17,19 +17,30 @@ final class Lending {
     private static final long FORGIVEN_NS = 1_000_000_000;
 
     /** With more requests unanswered, or messages in a commit, the loop is better off reading while the log's thread writes. */
-    private static final int FEW = 64;
+    private static final int FEW = 40;
+
+    /** A stream of requests comes in bursts, and the first of each would find none unanswered. */
+    private static final long AFTER_CROWD_NS = 10_000_000;
 
     private volatile long abstainUntilNs = System.nanoTime() - FORGIVEN_NS;
+    private volatile long crowdedAtNs = System.nanoTime() - AFTER_CROWD_NS;
 
     /** Offers the loop for a request that is about to be submitted. The sync follows what else the loop has to read and write. */
     void offer(Request request, int unanswered, Endpoint endpoint, Loop loop) {
-        if (unanswered <= FEW
-                && waitsForDisk(request)
-                && System.nanoTime() - abstainUntilNs >= 0
+        if (waitsForDisk(request)
+                && isFree(unanswered)
                 && endpoint.lendThread()
                 && !loop.later(() -> workAfterWrites(endpoint, loop))) {
             endpoint.workOnLoan();
         }
+    }
+
+    private boolean isFree(int unanswered) {
+        long nowNs = System.nanoTime();
+        if (unanswered > FEW) {
+            crowdedAtNs = nowNs;
+        }
+        return nowNs - crowdedAtNs >= AFTER_CROWD_NS && nowNs - abstainUntilNs >= 0;
     }
 
     private void workAfterWrites(Endpoint endpoint, Loop loop) {
