@@ -107,6 +107,24 @@ class ReplayTest {
     }
 
     @Test
+    void aNodeWhoseDataIsAheadOfItsLogCannotBeDetached() throws IOException {
+        takeOver(List.of(new Effect.RemoveRow(1, 1, true), record("one", 400_000)));
+        Settings small = Settings.DEFAULTS.with("memoryLimit", "1MiB");
+        try (NodeDirectory directory = new NodeDirectory(root.resolve("follower"), "a")) {
+            directory.found(small);
+            try (NodeData data = new NodeData(directory, small)) {
+                for (NodeData.Entries.Entry entry : log) {
+                    data.applyNext(index -> again(entry));
+                }
+            }
+            try (NodeData data = new NodeData(directory, small)) {
+                assertThatThrownBy(() -> data.detach(index -> null))
+                        .hasMessageContaining("not the log that completes it");
+            }
+        }
+    }
+
+    @Test
     void aLogWithAnEntryMissingIsRefused() throws IOException {
         takeOver(List.of(record("one", 300_000), record("two", 1)));
         log.remove(1);

@@ -21,11 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A directory of the operating system. */
 public final class LocalDisk implements Disk {
-    /** Windows cannot open a directory, and NTFS journals its entries by itself. */
-    private static final boolean SYNCS_DIRECTORIES = File.separatorChar == '/';
-
-    /** On Windows the channel for it would not write on the calling thread. */
-    private static final boolean WRITES_DIRECTLY = File.separatorChar == '/';
+    private static final boolean WINDOWS = File.separatorChar == '\\';
 
     private final Path directory;
     private final Queue<ByteBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
@@ -95,7 +91,8 @@ public final class LocalDisk implements Disk {
     public DiskFile openLog(String name) throws IOException {
         DiskFile file = open(name);
         try {
-            return WRITES_DIRECTLY ? new DirectFile(directory.resolve(name), file, spareBuffers) : file;
+            // On Windows the direct channel would not write on the calling thread.
+            return WINDOWS ? file : new DirectFile(directory.resolve(name), file, spareBuffers);
         } catch (IOException | UnsupportedOperationException | LinkageError lacksDirectWrites) {
             return file;
         }
@@ -117,7 +114,8 @@ public final class LocalDisk implements Disk {
     }
 
     private static void sync(Path directory) throws IOException {
-        if (SYNCS_DIRECTORIES) {
+        // Windows cannot open a directory, and NTFS journals its entries by itself.
+        if (!WINDOWS) {
             try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
                 channel.force(true);
             }

@@ -86,6 +86,25 @@ class H2StoreTest {
     }
 
     @Test
+    void aBusyCheckpointLeavesYoungRowsInTheLog() {
+        Driver driver = open(Settings.DEFAULTS);
+        driver.commit(put(1, 9, 1), remove(1, 9));
+        for (long sequence = 10; sequence < 110; sequence++) {
+            driver.append(
+                    sequence < 20
+                            ? List.of(put(1, sequence, 400_000))
+                            : List.of(put(1, sequence, 400_000), remove(1, sequence - 10)));
+        }
+        driver.piece(1, 0);
+        driver.store.abandon();
+
+        assertThat(bytesOf(H2File.NAME)).as("with 4 MB alive at its checkpoint").isBetween(1L, 400_000L);
+        try (Driver reopened = open(SMALL)) {
+            assertThat(reopened.sequences(1)).isEqualTo(range(100, 110));
+        }
+    }
+
+    @Test
     void aBatchFarLargerThanMemoryLimitSurvivesWholeOrNotAtAll() {
         Random random = new Random(1);
         Set<Integer> outcomes = new TreeSet<>();
