@@ -89,6 +89,11 @@ final class Bodies {
         bytes += more;
     }
 
+    /** Returns the durable holds that the tables have. */
+    long storedHolds(long bodyId) {
+        return bodyId > tables.highestId ? 0 : storedHolds(tables.durable, bodyId);
+    }
+
     private static long storedHolds(Tables.Side side, long bodyId) {
         byte[] holds = side.holds().get(Keys.of(bodyId));
         return holds == null ? 0 : new Decoder(holds).getVarLong();

@@ -131,9 +131,11 @@ final class DataDirectory implements Medium {
         log.append(new byte[0], 0, true);
         contents.tables.closed = false;
         contents.tables.discardSpilled();
+        Survivors survivors = new Survivors(contents);
+        found.replay((sequence, bytes) -> Formats.readEffects(bytes, survivors::count));
         found.replay((sequence, bytes) -> {
             contents.beginEntry(sequence);
-            Formats.readEffects(bytes, contents::apply);
+            Formats.readEffects(bytes, survivors::apply);
             if (contents.isOverBudget()) {
                 contents.checkpoint(sequence);
             }
