@@ -187,6 +187,7 @@
                 <include>io/waybill/history/**</include>
                 <include>io/waybill/network/**</include>
                 <include>io/waybill/xa/Rig*</include>
+                <include>io/waybill/durability/Tmpfs*</include>
                 <include>io/waybill/behaviour/**</include>
               </includes>
               <excludes>

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.waybill.durability.Tmpfs;
 import io.waybill.store.h2.Replica;
 import jakarta.jms.JMSRuntimeException;
 import java.io.File;
@@ -25,23 +26,10 @@ class FullDisksTest extends GroupFixture {
     private void startOnSmallDisks(String settings) throws Exception {
         for (String node : group.names()) {
             Path disk = Files.createDirectory(group.directory(node));
-            assumeTrue(run("mount", "-t", "tmpfs", "-o", "size=96m", "tmpfs", disk.toString()), "no right to mount");
+            assumeTrue(Tmpfs.mount(disk), "no right to mount");
             mounted.add(disk);
         }
         group.with("memoryLimit=64MiB&" + settings).start();
-    }
-
-    private static boolean run(String... command) throws InterruptedException {
-        try {
-            return new ProcessBuilder(command)
-                            .redirectErrorStream(true)
-                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                            .start()
-                            .waitFor()
-                    == 0;
-        } catch (IOException noSuchProgram) {
-            return false;
-        }
     }
 
     @AfterEach
@@ -49,7 +37,7 @@ class FullDisksTest extends GroupFixture {
         factory().close();
         group.stopAll().join();
         for (Path disk : mounted) {
-            assertThat(run("umount", disk.toString())).isTrue();
+            assertThat(Tmpfs.unmount(disk)).isTrue();
         }
     }
 

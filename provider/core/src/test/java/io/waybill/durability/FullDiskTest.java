@@ -42,27 +42,12 @@ class FullDiskTest {
     @BeforeEach
     void mount() throws Exception {
         String given = System.getProperty("store.smallDisk");
-        assumeTrue(
-                given != null || run("mount", "-t", "tmpfs", "-o", "size=96m", "tmpfs", mountPoint.toString()),
-                "no right to mount");
+        assumeTrue(given != null || Tmpfs.mount(mountPoint), "no right to mount");
         disk = Files.createTempDirectory(given != null ? Path.of(given) : mountPoint, "full");
         assertThat(disk.toFile().getTotalSpace())
                 .as("the size of the file system to fill")
                 .isLessThan(300 << 20);
         start();
-    }
-
-    private static boolean run(String... command) throws InterruptedException {
-        try {
-            return new ProcessBuilder(command)
-                            .redirectErrorStream(true)
-                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                            .start()
-                            .waitFor()
-                    == 0;
-        } catch (IOException noSuchProgram) {
-            return false;
-        }
     }
 
     private void start() {
@@ -78,7 +63,7 @@ class FullDiskTest {
         if (disk != null) {
             Specimen.empty(disk);
             Files.delete(disk);
-            assertThat(!disk.startsWith(mountPoint) || run("umount", mountPoint.toString()))
+            assertThat(!disk.startsWith(mountPoint) || Tmpfs.unmount(mountPoint))
                     .isTrue();
         }
     }
